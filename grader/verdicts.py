@@ -1,0 +1,79 @@
+"""What is decided about one answer, before points and feedback policy are applied."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+from grader.errors import InputError, Span
+
+
+class Status(str, Enum):
+    CORRECT = "correct"
+    PARTIAL = "partial"
+    INCORRECT = "incorrect"
+    INVALID = "invalid"
+    BLANK = "blank"
+    REVIEW = "review"
+    ERROR = "error"
+
+    @property
+    def pending(self) -> bool:
+        """Whether staff still have to decide the points."""
+        return self in (Status.REVIEW, Status.ERROR)
+
+
+class Evidence(str, Enum):
+    SYMBOLIC = "symbolic"
+    NUMERIC = "numeric"
+    COUNTEREXAMPLE = "counterexample"
+    RULE = "rule"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: Status
+    score: float = 0.0
+    """The share of the part's points, from 0 to 1."""
+    evidence: Evidence | None = None
+    note: str = ""
+    """A stable code for the reason, such as `unclosed_bracket`."""
+    feedback: str = ""
+    """What a student may be told. It never holds the right answer or its value anywhere."""
+    detail: str = ""
+    """What only holders of the key may see, such as both values at a counterexample."""
+    read_as: str = ""
+    span: Span | None = None
+    """The characters of the typed answer that the feedback is about."""
+    image: str = ""
+    """A base64 PNG of the student's own figure."""
+
+    @staticmethod
+    def correct(evidence: Evidence = Evidence.RULE, detail: str = "") -> "Verdict":
+        return Verdict(Status.CORRECT, 1.0, evidence, detail=detail)
+
+    @staticmethod
+    def wrong(
+        note: str,
+        feedback: str = "",
+        *,
+        score: float = 0.0,
+        evidence: Evidence = Evidence.RULE,
+        detail: str = "",
+        span: Span | None = None,
+    ) -> "Verdict":
+        """An answer shown to be wrong: `partial` if it earns a score, else `incorrect`."""
+        status = Status.PARTIAL if score > 0 else Status.INCORRECT
+        return Verdict(status, max(score, 0.0), evidence, note, feedback, detail, span=span)
+
+    @staticmethod
+    def invalid(error: InputError) -> "Verdict":
+        return Verdict(Status.INVALID, note=error.note, feedback=error.message, span=error.span)
+
+    @staticmethod
+    def review(note: str, feedback: str, detail: str = "") -> "Verdict":
+        return Verdict(Status.REVIEW, note=note, feedback=feedback, detail=detail)
+
+    @staticmethod
+    def error(note: str, detail: str) -> "Verdict":
+        """Our fault or the exercise's. The cause may quote the key, so only staff see it."""
+        feedback = "This part could not be graded, through no fault of yours. Staff will mark it."
+        return Verdict(Status.ERROR, note=note, feedback=feedback, detail=detail)
