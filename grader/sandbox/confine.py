@@ -1,0 +1,74 @@
+"""What a fresh process does to itself before it sees any student code. Linux only."""
+
+import ctypes
+import math
+import os
+import random
+import resource
+import signal
+from pathlib import Path
+
+import numpy
+from landlock import FSAccess, Ruleset
+
+from grader.sandbox import limits, syscalls
+from grader.sandbox.isolation import SANDBOX_GROUP, Isolation
+
+_USERS = 400
+_PR_SET_PDEATHSIG = 1
+
+
+def confine(isolation: Isolation, cpu_seconds: float, memory_mb: int) -> None:
+    """Lock this process into the current folder. Any failure raises: there is no half measure."""
+    # The rules are written first, while every path in them can still be reached.
+    file_rules = _file_rules(isolation) if isolation.landlock else None
+    _set_limits(cpu_seconds, memory_mb)
+    if isolation.change_user:
+        _change_user()
+    # Changing user clears this, so it comes second.
+    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
+    if file_rules:
+        file_rules.apply()
+    syscalls.restrict()
+    if not isolation.landlock:
+        for path in isolation.closed:
+            if os.access(path, os.R_OK) or os.access(path, os.X_OK):
+                raise OSError(f"{path} is still open to the sandbox's user")
+    # Otherwise the student's imports would fail, and the student would be blamed.
+    for module in (random, numpy):
+        Path(str(module.__file__)).read_bytes()
+
+
+def _file_rules(isolation: Isolation) -> Ruleset:
+    rules = Ruleset()
+    for path in isolation.readable:
+        listing = FSAccess.READ_DIR if path.is_dir() else 0
+        rules.allow(path, rules=FSAccess.READ_FILE | listing)
+    rules.allow(*isolation.listable, rules=FSAccess.READ_DIR)
+    rules.allow(os.devnull, rules=FSAccess.READ_FILE | FSAccess.WRITE_FILE)
+    rules.allow(".")
+    return rules
+
+
+def _set_limits(cpu_seconds: float, memory_mb: int) -> None:
+    in_use = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+    for kind, amount in (
+        (resource.RLIMIT_CPU, math.ceil(cpu_seconds)),
+        (resource.RLIMIT_AS, in_use + memory_mb * limits.MEGABYTE),
+        (resource.RLIMIT_FSIZE, limits.FILE_BYTES),
+        (resource.RLIMIT_NOFILE, limits.OPEN_FILES),
+        (resource.RLIMIT_CORE, 0),
+    ):
+        ceiling = resource.getrlimit(kind)[1]
+        allowed = amount if ceiling == resource.RLIM_INFINITY else min(amount, ceiling)
+        resource.setrlimit(kind, (allowed, allowed))
+
+
+def _change_user() -> None:
+    user = SANDBOX_GROUP + os.getpid() % _USERS
+    os.chown(".", user, SANDBOX_GROUP)
+    os.setgroups([])
+    os.setresgid(SANDBOX_GROUP, SANDBOX_GROUP, SANDBOX_GROUP)
+    os.setresuid(user, user, user)
+    # This counts all of a user's threads, so it only suits a user who is doing nothing else.
+    resource.setrlimit(resource.RLIMIT_NPROC, (4 * limits.THREADS, 4 * limits.THREADS))

@@ -1,0 +1,42 @@
+"""What student code may use, and the ways in which running it can end badly."""
+
+from dataclasses import dataclass
+
+MEGABYTE = 1 << 20
+FILE_BYTES = 16 * MEGABYTE
+SCRATCH_BYTES = 64 * MEGABYTE
+SCRATCH_FILES = 2000
+RESULT_BYTES = 16 * MEGABYTE
+PRINTED_CHARACTERS = 100_000
+OPEN_FILES = 64
+THREADS = 32
+
+
+@dataclass(frozen=True)
+class Limits:
+    cpu_seconds: float = 5.0
+    memory_mb: int = 384
+    """On top of Python and its libraries. With the grader itself, this fits in 768 MB."""
+    deadline: float | None = None
+    """When the whole run must end, by `time.monotonic`."""
+
+    @property
+    def wall_seconds(self) -> float:
+        """Gradescope's default container has half a CPU, so this is more than twice the CPU."""
+        return 2 * self.cpu_seconds + 2
+
+
+class Unavailable(Exception):
+    """The code could not be run, through no fault of its own."""
+
+    def __init__(self, note: str, reason: str) -> None:
+        super().__init__(reason)
+        self.note = note
+
+
+class Stopped(Exception):
+    """The code crashed or broke a limit, and its process is gone. The message is for students."""
+
+    def __init__(self, note: str, message: str) -> None:
+        super().__init__(message)
+        self.note = note

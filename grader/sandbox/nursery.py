@@ -1,0 +1,99 @@
+"""The parent of every sandboxed process on Linux, so that NumPy is imported only once.
+
+It never sees a submission or a key: a child gets its code from the grader after the fork. So
+one nursery can serve any number of students.
+"""
+
+import contextlib
+import gc
+import importlib
+import os
+import pickle
+import signal
+import socket
+import sys
+import tempfile
+from typing import NoReturn
+
+from grader.sandbox import wire, worker
+
+
+def main() -> None:
+    """Fork or reap a child for each request on standard input, until the grader has gone."""
+    _reach_by_descriptor(sys.argv[1:])
+    _preload(["numpy.random", "grader.sandbox.confine"])
+    control = socket.socket(fileno=0)
+    requests = control.makefile("rb")
+    children: set[int] = set()
+    with contextlib.suppress(EOFError, OSError):
+        while True:
+            _, pipes, _, _ = socket.recv_fds(control, 1, 2)
+            request = pickle.loads(wire.receive(requests))
+            if pipes:
+                _preload(request)
+                if (answer := os.fork()) == 0:
+                    _be_child(*pipes)
+                children.add(answer)
+                for pipe in pipes:
+                    os.close(pipe)
+            else:
+                children.remove(request)
+                answer = _end(request)
+            control.sendall(answer.to_bytes(4, "big", signed=True))
+    for child in children:
+        _end(child)
+    os._exit(0)
+
+
+def _end(child: int) -> int:
+    os.kill(child, signal.SIGKILL)
+    return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+
+
+def _be_child(requests: int, replies: int) -> NoReturn:
+    try:
+        # This also replaces the nursery's socket, which student code must never hold.
+        os.dup2(requests, 0)
+        os.dup2(replies, 1)
+        os.close(requests)
+        os.close(replies)
+        worker.main()
+    finally:
+        os._exit(1)
+
+
+def _preload(modules: list[str]) -> None:
+    if missing := [name for name in modules if name not in sys.modules]:
+        with tempfile.TemporaryDirectory() as os.environ["MPLCONFIGDIR"]:
+            for name in missing:
+                with contextlib.suppress(Exception):  # Whoever needs it will meet the error.
+                    importlib.import_module(name)
+        gc.freeze()  # Or the children's collector would copy every page that they share.
+
+
+def _reach_by_descriptor(folders: list[str]) -> None:
+    """Keep libraries importable for a user who cannot enter a folder above them, such as /root.
+
+    A path through /proc/self/fd starts at the library itself, and opens nothing above it.
+    """
+    if not folders:
+        return
+    aliases = {
+        folder: f"/proc/self/fd/{os.open(folder, os.O_RDONLY)}"
+        for folder in sorted(folders, key=len, reverse=True)
+    }
+
+    def alias(path: str) -> str:
+        above = next((name for name in aliases if f"{path}/".startswith(f"{name}/")), None)
+        return aliases[above] + path.removeprefix(above) if above else path
+
+    sys.path[:] = map(alias, sys.path)
+    for module in list(sys.modules.values()):
+        members = getattr(module, "__dict__", {})
+        if isinstance(members.get("__path__"), list):
+            members["__path__"][:] = map(alias, members["__path__"])
+        if isinstance(members.get("__file__"), str):
+            members["__file__"] = alias(members["__file__"])
+    # Matplotlib resolves the paths of its fonts, which would lead back through the closed folder.
+    resolve = os.path.realpath
+    os.path.realpath = lambda path, **options: alias(resolve(path, **options))  # type: ignore[assignment]

@@ -1,0 +1,130 @@
+"""A submission's code, ready to be loaded into a fresh sandbox for each part."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+
+from grader.sandbox import isolation, launch
+from grader.sandbox.limits import Limits, Stopped, Unavailable
+from grader.sandbox.process import Peer, Process, Raised
+from grader.sandbox.sources import Cell
+
+_WORTH_PRELOADING = (
+    *("scipy.special", "scipy.linalg", "scipy.optimize", "scipy.stats"),
+    *("matplotlib.pyplot", "matplotlib.figure", "pandas", "sympy"),
+)
+_SKIPS_BEFORE_DEFINITIONS_ONLY = 2
+_MOST_SKIPS = 4
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A top-level statement that failed. The rest of the file was still run."""
+
+    report: str
+    broken_code: str = ""
+    """The statement's text, if it is not valid Python."""
+
+
+@dataclass
+class Program:
+    files: Mapping[str, bytes]
+    closed: Iterable[Path] = ()
+    own_code: bool = False
+    """The caller's own code is isolated where that is free, and otherwise runs all the same."""
+    _fatal: dict[tuple[str, int], Problem] = field(default_factory=dict, init=False)
+
+    def __post_init__(self) -> None:
+        self._isolation = None
+        try:
+            self._isolation = isolation.plan(self.closed, own_code=self.own_code)
+        except Unavailable:
+            if not self.own_code:
+                raise
+        else:
+            launch.nursery(self._isolation.out_of_reach)  # It warms up while the caller works.
+
+    def start(
+        self,
+        modules: Mapping[str, Sequence[Cell]],
+        folder: str,
+        limits: Limits,
+        peer: Peer,
+        seed: int = 0,
+        extra_files: Mapping[str, bytes] | None = None,
+    ) -> tuple[Process, list[Problem]]:
+        """A new process, working in `folder`, in which the modules have been run.
+
+        A top-level statement that hangs or crashes is left out from then on, so it costs its
+        time once, and costs marks only where a function needs what it would have defined.
+        """
+        extra = {str(PurePosixPath(folder, n)): data for n, data in (extra_files or {}).items()}
+        while True:
+            process = self._open(limits, peer, _imports(modules))
+            known = len(self._fatal)
+            try:
+                process.request("unpack", {**self.files, **extra}, folder)
+                process.request("seed", seed)
+                problems = [p for each in modules.items() for p in self._load(process, *each)]
+                process.restart_clocks()
+                return process, problems
+            except BaseException as error:
+                process.close()
+                if not isinstance(error, Stopped) or len(self._fatal) == known:
+                    raise
+
+    def _open(self, limits: Limits, peer: Peer, preload: list[str]) -> Process:
+        try:
+            return Process(self._isolation, limits, peer, preload)
+        except Unavailable:
+            if not (self.own_code and self._isolation):
+                raise
+            return Process(None, limits, peer)
+
+    def _load(self, process: Process, module: str, cells: Sequence[Cell]) -> list[Problem]:
+        problems = []
+        wary = len(self._fatal) >= _SKIPS_BEFORE_DEFINITIONS_ONLY
+        for index, statement in enumerate(_read(process, module, cells)):
+            place, only_defines, broken_code = statement
+            key = (cells[0][0], index)
+            if key in self._fatal:
+                problems.append(self._fatal[key])
+            elif only_defines or not wary:
+                try:
+                    if report := _run(process, index):
+                        problems.append(Problem(report, broken_code))
+                except Stopped as error:
+                    if len(self._fatal) < _MOST_SKIPS:
+                        self._fatal[key] = Problem(f"{place} was left out. {error}")
+                    raise
+        return problems
+
+
+def _run(process: Process, index: int) -> str:
+    try:
+        process.request("run", index)
+    except Raised as error:
+        if error.kind.endswith("MemoryError"):  # A global may still be holding all the memory.
+            raise Stopped("out_of_memory", "It ran out of memory.") from None
+        return str(error)
+    return ""
+
+
+def _read(process: Process, module: str, cells: Sequence[Cell]) -> list[tuple[str, bool, str]]:
+    found = []
+    statements = process.request("read", module, cells)
+    for statement in statements if isinstance(statements, list) else [None]:
+        match statement:
+            case (str(place), bool(only_defines), str(broken_code)):
+                found.append((place, only_defines, broken_code))
+            case _:
+                process.reject()
+    return found
+
+
+def _imports(modules: Mapping[str, Sequence[Cell]]) -> list[str]:
+    """The slow libraries that the code seems to use. A wrong guess only costs time."""
+    code = "\n".join(code for cells in modules.values() for _, code in cells)
+    words = set(re.findall(r"\w+", " ".join(line for line in code.split("\n") if "import" in line)))
+    return [name for name in _WORTH_PRELOADING if words.issuperset(name.split("."))]

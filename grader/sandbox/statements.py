@@ -1,0 +1,80 @@
+"""Cutting code into top-level statements, so that a fault in one does not lose the others.
+
+This runs in the sandbox, since even parsing hostile code can exhaust a process.
+"""
+
+import ast
+import builtins
+import linecache
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+_CONTINUES = re.compile(r"$|[\s#)\]}]|(else|elif|except|finally)\b")
+_MAGIC = re.compile(r"(\s*)(?:%time\s+(?P<timed>.*)|[%!?].*|[\w.]+\?+\s*)$")
+_LONGEST_BLOCK = 200
+"""How many unindented lines one statement may span, as a long string can."""
+_DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+
+
+@dataclass(frozen=True)
+class Statement:
+    file: str
+    line: int
+    code: ast.stmt | SyntaxError
+    text: str = ""
+    """The source of a statement that cannot be parsed."""
+
+    @property
+    def only_defines(self) -> bool:
+        """An import, a definition, or an assignment that calls none of the student's functions."""
+        if isinstance(self.code, ast.Assign | ast.AnnAssign):
+            called = [node.func for node in ast.walk(self.code) if isinstance(node, ast.Call)]
+            return all(hasattr(builtins, f.id) for f in called if isinstance(f, ast.Name))
+        return isinstance(self.code, (*_DEFINITIONS, SyntaxError))
+
+
+def split(file: str, source: str) -> Iterator[Statement]:
+    lines = source.split("\n")
+    linecache.cache[file] = (len(source), None, [f"{line}\n" for line in lines], file)
+    whole = _parse(file, lines, 0, len(lines))
+    if isinstance(whole, list):
+        yield from whole
+        return
+    starts = [n for n, line in enumerate(lines) if n == 0 or _starts_statement(lines, n)]
+    starts.append(len(lines))
+    block = 0
+    while block < len(starts) - 1:
+        start = starts[block]
+        for taken, end in enumerate(starts[block + 1 : block + _LONGEST_BLOCK], 1):
+            if isinstance(parsed := _parse(file, lines, start, end), list):
+                yield from parsed
+                block += taken
+                break
+        else:
+            block += 1
+            error = _parse(file, lines, start, starts[block])
+            assert isinstance(error, SyntaxError)
+            yield Statement(file, start + 1, error, "\n".join(lines[start : starts[block]]))
+
+
+def _starts_statement(lines: list[str], number: int) -> bool:
+    return not _CONTINUES.match(lines[number]) and not lines[number - 1].startswith("@")
+
+
+def _parse(file: str, lines: list[str], start: int, end: int) -> list[Statement] | SyntaxError:
+    chosen = [""] * start + lines[start:end]
+    while True:
+        try:
+            # A name that is no file's, or Python would quote that file's line and not this one.
+            body = ast.parse("\n".join(chosen), "<code>").body
+            return [Statement(file, node.lineno, node) for node in body]
+        except SyntaxError as error:
+            # A line is only taken for a magic once Python rejects it: `% 3` may continue a sum.
+            number = min(error.lineno or 1, len(chosen)) - 1
+            if not (magic := _MAGIC.match(chosen[number])):
+                error.filename = file
+                return error
+            chosen[number] = magic[1] + (magic["timed"] or "pass")
+        except (ValueError, RecursionError, MemoryError) as error:
+            return SyntaxError(str(error) or "too complex", (file, start + 1, 1, lines[start]))

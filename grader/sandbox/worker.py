@@ -1,0 +1,194 @@
+"""The process that runs student code. Nothing here is trusted once that code has started."""
+
+import __future__
+
+import ast
+import builtins
+import contextlib
+import io
+import os
+import pickle
+import random
+import sys
+import tempfile
+import traceback
+import types
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any
+
+from grader.sandbox import figures, objects, statements, wire
+from grader.sandbox.limits import PRINTED_CHARACTERS
+
+if TYPE_CHECKING:
+    from grader.sandbox.isolation import Isolation
+
+_TRACEBACK_FRAMES = 8
+_MESSAGE_CHARACTERS = 1000
+_SEED = random.Random.seed
+
+
+def main() -> None:
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for descriptor in (0, 1, 2):
+        os.dup2(nowhere, descriptor)
+    with contextlib.suppress(EOFError):
+        Worker(requests, replies).serve()
+
+
+class Printed(io.StringIO):
+    """Keeps the start of what is written and drops the rest, so that a flood costs no memory."""
+
+    def write(self, text: str) -> int:
+        super().write(text[: PRINTED_CHARACTERS - self.tell()])
+        return len(text)
+
+    def close(self) -> None:
+        """Stays open for the next call."""
+
+    def take(self) -> str:
+        text = self.getvalue()
+        self.seek(0)
+        self.truncate()
+        return text
+
+
+class Worker:
+    """Each public method after `serve` is a request that the grader can make."""
+
+    def __init__(self, requests: IO[bytes], replies: IO[bytes]) -> None:
+        self._requests, self._replies = requests, replies
+        self._streams = Printed(), Printed()
+        self._kept = objects.Kept()
+        self._statements: list[statements.Statement] = []
+        self._namespace: dict[str, Any] = {}
+        self._labels: set[str] = set()
+        self._future_flags = 0
+        self._scratch = ""
+
+    def serve(self) -> Any:
+        """Answer requests. Returns only when a call back to the grader has been answered."""
+        while True:
+            message = wire.receive(self._requests)
+            try:
+                unpickler = _Unpickler(io.BytesIO(message))
+                unpickler.worker = self
+                method, arguments = unpickler.load()
+                if method in ("return", "raise"):
+                    return method, arguments
+                other = self._kept.handle if method == "apply" else objects.as_plain
+                self._send(["value", getattr(self, method)(*arguments)], other)
+            except BaseException as error:
+                report = self._report(error)
+                traceback.clear_frames(error.__traceback__)  # Frees what a memory hog holds.
+                self._send(["raised", type(error).__name__, report, error], self._kept.handle)
+
+    def enter(self, scratch: str, isolation: "Isolation | None", cpu: float, memory: int) -> None:
+        os.chdir(scratch)
+        self._scratch = str(Path.cwd())
+        for name in ("HOME", "USERPROFILE", "TMPDIR", "MPLCONFIGDIR"):
+            os.environ[name] = self._scratch
+        tempfile.tempdir = self._scratch
+        sys.dont_write_bytecode = True
+        sys.argv[:] = [""]
+        if isolation:
+            from grader.sandbox.confine import confine
+
+            confine(isolation, cpu, memory)
+        sys.stdout, sys.stderr = self._streams
+        vars(builtins).update(input=self._callback(0), display=print)
+
+    def unpack(self, files: Mapping[str, bytes], folder: str) -> None:
+        for name, content in files.items():
+            with contextlib.suppress(OSError, ValueError):  # The code may never need this one.
+                if Path(name).resolve().is_relative_to(self._scratch):
+                    Path(name).parent.mkdir(parents=True, exist_ok=True)
+                    Path(name).write_bytes(content)
+        with contextlib.suppress(OSError):
+            os.chdir(folder)
+        sys.path.insert(0, str(Path.cwd()))
+
+    def seed(self, seed: int) -> None:
+        """Seed the global generators, and every generator that is later made without a seed."""
+        import numpy as np
+
+        entropy = random.Random(seed)
+        vars(random)["_urandom"] = entropy.randbytes  # NumPy draws its seeds through this.
+
+        def seed_or_draw(self: random.Random, a: Any = None, version: int = 2) -> None:
+            _SEED(self, entropy.getrandbits(128) if a is None else a, version)
+
+        random.Random.seed = seed_or_draw  # type: ignore[method-assign]
+        random.seed = vars(random)["_inst"].seed
+        random.seed()
+        np.random.seed(entropy.getrandbits(32))
+
+    def read(self, module: str, cells: Iterable[tuple[str, str]]) -> list[tuple[str, bool, str]]:
+        """Each top-level statement's place, whether it only defines, and its text if broken."""
+        loaded = sys.modules.get(module)
+        if str(getattr(loaded, "__file__", "")).startswith(self._scratch):
+            return []  # Another of the student's files has imported it.
+        sys.modules[module] = types.ModuleType(module)
+        self._namespace = vars(sys.modules[module])
+        self._namespace["__file__"] = str(Path(*module.split(".")).absolute()) + ".py"
+        self._labels.update(label for label, _ in cells)
+        self._statements = [each for cell in cells for each in statements.split(*cell)]
+        return [(f"{s.file}, line {s.line}", s.only_defines, s.text) for s in self._statements]
+
+    def run(self, index: int) -> None:
+        statement = self._statements[index]
+        if isinstance(statement.code, SyntaxError):
+            raise statement.code
+        tree = ast.Module([statement.code], [])
+        code = compile(tree, statement.file, "exec", self._future_flags, dont_inherit=True)
+        self._future_flags |= code.co_flags & __future__.annotations.compiler_flag
+        exec(code, self._namespace)
+
+    def functions(self) -> list[str]:
+        return [name for name, value in self._namespace.items() if callable(value)]
+
+    def call(self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        return self._namespace[name](*args, **kwargs)
+
+    def plot(self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> object:
+        return figures.describe(lambda: self.call(name, args, kwargs))
+
+    def apply(self, operation: str, args: tuple[Any, ...]) -> object:
+        return objects.operation(operation)(*args)
+
+    def keep(self, operation: str, args: tuple[Any, ...]) -> wire.Handle:
+        return self._kept.handle(self.apply(operation, args))
+
+    def _callback(self, number: int) -> Callable[..., Any]:
+        def call_back(*args: Any, **kwargs: Any) -> Any:
+            self._send(["call", number, args, kwargs], self._kept.handle)
+            outcome, value = self.serve()
+            if outcome == "raise":
+                raise value[0](value[1])
+            return value
+
+        return call_back
+
+    def _send(self, reply: list[Any], other: Callable[[Any], Any]) -> None:
+        printed = [stream.take() for stream in self._streams]
+        wire.send(self._replies, wire.dumps([*printed, *reply], other))
+
+    def _report(self, error: BaseException) -> str:
+        frames = [
+            frame
+            for frame in traceback.extract_tb(error.__traceback__)
+            if frame.filename in self._labels or frame.filename.startswith(self._scratch + os.sep)
+        ]
+        lines = traceback.format_list(frames[-_TRACEBACK_FRAMES:])
+        heading = "Traceback (most recent call last):\n" if lines else ""
+        last = "".join(traceback.format_exception_only(type(error), error))[:_MESSAGE_CHARACTERS]
+        return (heading + "".join(lines) + last).replace(self._scratch + os.sep, "").rstrip()
+
+
+class _Unpickler(pickle.Unpickler):
+    worker: Worker
+
+    def persistent_load(self, name: tuple[str, int]) -> object:
+        kind, number = name
+        return self.worker._kept[number] if kind == "object" else self.worker._callback(number)

@@ -1,0 +1,41 @@
+"""A small grader for test_isolation.py, so that it can be run as any user on a lesser kernel."""
+
+import errno
+import json
+import os
+import sys
+from pathlib import Path
+
+import pyseccomp
+
+from grader.sandbox import isolation
+from grader.sandbox.limits import Limits, Unavailable
+from grader.sandbox.process import Peer, Raised
+from grader.sandbox.program import Program
+from grader.sandbox.sources import read_cells
+
+world = json.load(sys.stdin) | {"grader": os.getpid()}
+sys.path.append(world["library"])
+isolation.SHARED_FOLDERS = (world["temporary"],)  # The machine's own /tmp is left as it is.
+if not world["landlock"]:
+    older_kernel = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+    older_kernel.add_rule(pyseccomp.ERRNO(errno.ENOSYS), "landlock_create_ruleset")
+    older_kernel.load()
+
+source = Path(__file__).with_name("attempts.py").read_bytes()
+closed = [Path(world[name]) for name in ("course", "metadata", "export", "results")]
+closed.append(Path(world["library"], "built_in_course"))
+try:
+    program = Program({}, closed, own_code=world["own_code"])
+except Unavailable as error:
+    print(json.dumps({"unavailable": str(error)}))
+    sys.exit()
+process, _ = program.start({"attempts": read_cells("attempts.py", source)}, ".", Limits(), Peer())
+outcomes = {}
+for name in world["attempts"]:
+    try:
+        outcomes[name] = ["done", repr(process.request("call", name, (world,), {}))]
+    except Raised as error:
+        outcomes[name] = ["refused", error.kind]
+process.close()
+print(json.dumps(outcomes))
