@@ -1,0 +1,1 @@
+"""Specs and solvers in, compiled keys out."""

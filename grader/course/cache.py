@@ -1,0 +1,73 @@
+"""Compiled keys on disk, each good only for the exact bytes that it was compiled from."""
+
+import json
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from grader.course.key import Json
+from grader.storage import write_atomically
+
+_PACKAGE = Path(__file__).parents[1]
+_COMPILING_ROOMS = ("course", "kinds", "maths", "solving")
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("GRADER_CACHE") or user_cache_path("grader"))
+
+
+def digest(paths: Iterable[Path]) -> str:
+    total = sha256()
+    for path in sorted(paths):
+        content = path.read_bytes() if path.is_file() else b""
+        total.update(f"{path.name}:{len(content)}:".encode(errors="replace") + content)
+    return total.hexdigest()
+
+
+def source_files(folder: Path) -> list[Path]:
+    return [
+        Path(parent, name)
+        for parent, _, names in os.walk(folder, followlinks=True)
+        if not parent.endswith("__pycache__")
+        for name in names
+    ]
+
+
+@cache
+def _grader_digest() -> str:
+    return digest(path for room in _COMPILING_ROOMS for path in source_files(_PACKAGE / room))
+
+
+class Entry:
+    """One file: a checksum of the sources and the content, then the content."""
+
+    def __init__(self, identity: str, sources: str) -> None:
+        self._path = cache_folder() / f"{sha256(os.fsencode(identity)).hexdigest()[:32]}.key"
+        self._sources = (sources + _grader_digest()).encode()
+
+    def read(self) -> Json | None:
+        """None if it is absent, damaged or stale."""
+        try:
+            checksum, _, body = self._path.read_bytes().partition(b"\n")
+        except OSError:
+            return None
+        if checksum != self._checksum(body):
+            return None
+        content = json.loads(body)
+        fresh = digest(map(Path, content["imports"])) == content["imports_digest"]
+        return content["key"] if fresh else None
+
+    def write(self, key: Json, imports: Iterable[str] = ()) -> None:
+        files = sorted(imports)
+        content = {"key": key, "imports": files, "imports_digest": digest(map(Path, files))}
+        body = json.dumps(content).encode()
+        with suppress(OSError):  # With nowhere to write, compiling again is merely slower.
+            write_atomically(self._path, self._checksum(body) + b"\n" + body, mode=0o600)
+
+    def _checksum(self, body: bytes) -> bytes:
+        return sha256(self._sources + body).hexdigest().encode()

@@ -1,0 +1,116 @@
+"""The compiled key: plain data that grading reads with neither SymPy nor pydantic."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from typing import Any, Literal
+
+from grader.kinds import kind_class
+from grader.kinds.base import Kind, TypedKind
+from grader.maths.scope import Scope, Symbol
+
+KEY_FORMAT = 1
+Json = dict[str, Any]
+FeedbackPolicy = Literal["format", "verdict", "hints", "solution"]
+
+
+@dataclass(frozen=True)
+class Part:
+    id: str
+    kind_name: str
+    options: Json
+    points: float
+    ask: str
+    symbols: list[Json]
+    constraints: list[str]
+    # Everything from here on is secret.
+    answer: str = ""
+    """The model answer, as a student could type it."""
+    solution: str = ""
+    alternatives: list[Json] = field(default_factory=list)
+    """Other answers that earn `credit`, each with its `answer` and `feedback`."""
+    mistakes: list[Json] = field(default_factory=list)
+    """Known wrong answers, each with its `answer` and `hint`."""
+    samples: list[Json] = field(default_factory=list)
+    fault: str = ""
+    """Why the part could not be compiled. Every answer to it is then an `error`."""
+
+    @property
+    def exercise(self) -> str:
+        return self.id.partition(".")[0]
+
+    @property
+    def name(self) -> str:
+        return self.id.partition(".")[2]
+
+    @cached_property
+    def kind(self) -> Kind:
+        return kind_class(self.kind_name)(**self.options)
+
+    @cached_property
+    def scope(self) -> Scope:
+        symbols = (Symbol(**{**s, "examples": tuple(s.get("examples", ()))}) for s in self.symbols)
+        return Scope().extended(*symbols, constraints=self.constraints)
+
+    @cached_property
+    def expected(self) -> Any:
+        """The model answer, as its kind reads it."""
+        assert isinstance(self.kind, TypedKind)
+        return self.kind.read(self.answer, self.scope)
+
+    def public(self) -> Part:
+        """Enough to show the part and to read an answer, and nothing about what is right."""
+        options = {k: v for k, v in self.options.items() if k not in self.kind.secret_options}
+        return Part(
+            self.id, self.kind_name, options, self.points, self.ask, self.symbols, self.constraints
+        )
+
+
+@dataclass(frozen=True)
+class Exercise:
+    id: str
+    title: str
+    statement: str
+    """Markdown, with LaTeX between dollar signs."""
+    parts: list[Part]
+    params: Json = field(default_factory=dict)
+    variant: int = 0
+    """0 has the spec's own numbers."""
+    variants: int = 0
+    """How many drawn variants there are, numbered from 1."""
+    diagram: Json | None = None
+    """A Markov chain to draw: its `states`, and its `edges` as [from, to, LaTeX label]."""
+    diagram_is_secret: bool = False
+
+    def public(self) -> Exercise:
+        diagram = None if self.diagram_is_secret else self.diagram
+        parts = [part.public() for part in self.parts]
+        return replace(self, parts=parts, params={}, diagram=diagram)
+
+    def to_json(self) -> Json:
+        return {**_fields(self), "parts": list(map(_fields, self.parts))}
+
+    @staticmethod
+    def from_json(data: Json) -> Exercise:
+        return Exercise(**{**data, "parts": [Part(**part) for part in data["parts"]]})
+
+
+@dataclass(frozen=True)
+class Assignment:
+    id: str
+    title: str
+    exercises: list[str]
+    feedback: FeedbackPolicy = "format"
+    variants: bool = False
+    points: dict[str, float] = field(default_factory=dict)
+    """Points by part id, in place of the exercise's own."""
+    late: Json | None = None
+    attempts: Json | None = None
+
+    def to_json(self) -> Json:
+        return _fields(self)
+
+
+def _fields(instance: Any) -> Json:
+    return {entry.name: getattr(instance, entry.name) for entry in fields(instance)}

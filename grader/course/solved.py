@@ -1,0 +1,83 @@
+"""What a solver returns, written in the notation that students type."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import sympy as sp
+
+from grader.maths.latex import latex
+from grader.maths.printing import plain
+from grader.maths.sympy_bridge import from_sympy
+from grader.maths.tree import Node
+
+_PLACEHOLDER = re.compile(r"\{\{\s*([A-Za-z][\w-]*)\s*\}\}")
+_MATHS = re.compile(r"(\$\$.+?\$\$|\$.+?\$)", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Solved:
+    """An answer, with options of its kind that the solver works out too."""
+
+    value: Any
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+
+def as_text(value: Any, printer: Callable[[Node], str] = plain) -> str:
+    if isinstance(value, bool) or value is sp.true or value is sp.false:
+        return "yes" if value else "no"
+    if isinstance(value, str | float):
+        return str(value)
+    if isinstance(value, sp.MatrixBase):
+        value = list(value) if 1 in value.shape else value.tolist()
+    if isinstance(value, set | frozenset | sp.FiniteSet):
+        members = ", ".join(
+            as_text(item, printer) for item in sorted(value, key=sp.default_sort_key)
+        )
+        return f"{{{members}}}" if printer is plain else rf"\{{{members}\}}"
+    if not isinstance(value, list | tuple):
+        return printer(from_sympy(value))
+    if value and all(isinstance(item, list | tuple) for item in value) and printer is latex:
+        rows = r" \\ ".join(" & ".join(as_text(entry, latex) for entry in row) for row in value)
+        return rf"\begin{{pmatrix}} {rows} \end{{pmatrix}}"
+    items = [as_text(item, printer) for item in value]
+    if all(isinstance(item, sp.Rel) or _is_words(item) for item in value):
+        return "\n".join(items) if printer is plain else r",\quad ".join(items)
+    return f"[{', '.join(items)}]" if printer is plain else rf"\left({', '.join(items)}\right)"
+
+
+def _is_words(item: object) -> bool:
+    return isinstance(item, str) and not re.fullmatch(r"[-\d./]+", item)
+
+
+def as_option(value: Any) -> Any:
+    """Plain JSON, with each formula as text."""
+    if isinstance(value, list | tuple):
+        return list(map(as_option, value))
+    if isinstance(value, dict):
+        return {key: as_option(item) for key, item in value.items()}
+    if isinstance(value, sp.Integer):
+        return int(value)
+    return as_text(value) if isinstance(value, sp.Basic) else value
+
+
+def filled_prose(text: str, values: Mapping[str, Any]) -> str:
+    """Replace each `{{name}}`: with LaTeX between dollar signs, and plain text elsewhere."""
+
+    def fill(stretch: str, printer: Callable[[Node], str]) -> str:
+        return _PLACEHOLDER.sub(
+            lambda match: as_text(values[match[1]], printer).replace("\n", ", "), stretch
+        )
+
+    return "".join(fill(s, latex if n % 2 else plain) for n, s in enumerate(_MATHS.split(text)))
+
+
+def filled_formula(text: str, values: Mapping[str, Any]) -> str:
+    """Replace each `{{name}}`, in brackets unless it is a plain number or the whole text."""
+
+    def fill(match: re.Match[str]) -> str:
+        shown = as_text(values[match[1]])
+        return shown if match[0] == text.strip() or shown.isalnum() else f"({shown})"
+
+    return _PLACEHOLDER.sub(fill, text)

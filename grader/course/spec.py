@@ -1,0 +1,144 @@
+"""What authors write in exercises/*.yaml and exercises/assignments/*.yaml."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator
+
+from grader.course.key import FeedbackPolicy
+from grader.kinds import KINDS
+from grader.maths.scope import DOMAINS
+
+Identifier = Annotated[str, Field(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$")]
+Name = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9]*(_[A-Za-z0-9]+)?$")]
+Points = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+Share = Annotated[float, Field(gt=0, le=1)]
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid", coerce_numbers_to_str=True, use_attribute_docstrings=True
+    )
+
+
+class Versioned(Model):
+    schema_version: Literal[1] = Field(alias="schema")
+
+
+class SymbolSpec(Model):
+    domain: str = Field("real", json_schema_extra={"enum": list(DOMAINS)})
+    size: str = ""
+    """Makes it a family, such as a sample, with this many members."""
+    runs_to: str = ""
+    """Makes it an index from 1 to this name."""
+    function: bool = False
+    """Makes it an unknown function."""
+    examples: list[str] = []
+    """Formulas in t that the function could be."""
+
+    @field_validator("domain")
+    @classmethod
+    def _known_domain(cls, domain: str) -> str:
+        if domain not in DOMAINS:
+            raise ValueError(f"use one of {', '.join(DOMAINS)}")
+        return domain
+
+
+def _domain_alone(value: object) -> object:
+    return {"domain": value} if isinstance(value, str) else value
+
+
+Symbols = dict[
+    Name,
+    Annotated[SymbolSpec, BeforeValidator(_domain_alone, json_schema_input_type=str | SymbolSpec)],
+]
+
+
+class Alternative(Model):
+    answer: str
+    credit: Share = 1
+    feedback: str = ""
+
+
+class Mistake(Model):
+    answer: str
+    hint: str
+
+
+class Sample(Model):
+    answer: str
+    verdict: Literal["correct", "partial", "incorrect", "invalid"]
+
+
+class PartSpec(Model):
+    """Any further field is an option of the part's kind."""
+
+    model_config = ConfigDict(extra="allow")
+
+    kind: str = Field(json_schema_extra={"enum": list(KINDS)})
+    ask: str
+    points: Points = 1
+    solution: str = ""
+    symbols: Symbols = {}
+    """Names for this part alone. One that the exercise has too is replaced."""
+    constraints: list[str] = []
+    alternatives: list[Alternative] = []
+    mistakes: list[Mistake] = []
+    samples: list[Sample] = []
+
+    @field_validator("kind")
+    @classmethod
+    def _known_kind(cls, kind: str) -> str:
+        if kind not in KINDS:
+            raise ValueError(f"use one of {', '.join(KINDS)}")
+        return kind
+
+
+class Diagram(Model):
+    states: str
+    """The parameter or solver value that lists the states."""
+    matrix: str
+    """The parameter, solver value or part that holds the transition matrix."""
+
+
+class ExerciseSpec(Versioned):
+    title: str
+    statement: str
+    params: dict[str, Any] = {}
+    draw: dict[str, list[Any]] | list[dict[str, Any]] = {}
+    """Choices for each parameter, or a list of whole settings."""
+    variants: int = Field(8, ge=1, le=200)
+    """The most variants to draw."""
+    symbols: Symbols = {}
+    constraints: list[str] = []
+    diagram: Diagram | None = None
+    parts: dict[Identifier, PartSpec] = Field(min_length=1)
+
+
+class Late(Model):
+    penalty_per_day: Share
+    """The share of the score lost for each day, or part of a day, after the due date."""
+    grace_minutes: int = Field(0, ge=0)
+    most: Share = 1
+    """The largest share that can be lost."""
+
+
+class Attempts(Model):
+    limit: int | None = Field(None, ge=1)
+    cooldown_minutes: int = Field(0, ge=0)
+
+
+class AssignmentSpec(Versioned):
+    title: str
+    exercises: list[Identifier] = Field(min_length=1)
+    feedback: FeedbackPolicy = "format"
+    variants: bool = False
+    points: dict[str, Points] = {}
+    late: Late | None = None
+    attempts: Attempts | None = None
+
+    @field_validator("exercises")
+    @classmethod
+    def _each_once(cls, exercises: list[str]) -> list[str]:
+        if len(set(exercises)) < len(exercises):
+            raise ValueError("an exercise is listed twice")
+        return exercises

@@ -1,0 +1,1 @@
+"""The only grading path: read a submission, judge each part, apply points and policy."""

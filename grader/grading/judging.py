@@ -1,0 +1,92 @@
+"""One typed answer to one verdict."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from grader.course.key import Part
+from grader.errors import GraderError, InputError
+from grader.kinds.base import TypedKind
+from grader.maths.notation.inference import with_names_of
+from grader.maths.notation.scanner import scan
+from grader.maths.scope import Scope
+from grader.verdicts import Status, Verdict
+
+BLANK = Verdict(Status.BLANK, note="blank", feedback="Not answered.")
+
+
+def judge_part(part: Part, typed: str) -> Verdict:
+    """Never raises: a student's mistake is `invalid`, and ours or the author's is `error`."""
+    kind = part.kind
+    if not isinstance(kind, TypedKind):
+        message = "This part is code. It goes in solution.py or a notebook."
+        return Verdict.invalid(InputError("code_part", message)) if typed.strip() else BLANK
+    if part.fault and typed.strip():
+        return Verdict.error("broken_exercise", part.fault)
+    return _judged(kind, typed, part.scope, lambda given: _against_key(part, kind, given))
+
+
+def read_part(part: Part, typed: str) -> Verdict:
+    """Only how the answer is read, which needs no key. A readable one is left for `review`."""
+    if not isinstance(part.kind, TypedKind):
+        return judge_part(part, typed)
+    unchecked = Verdict.review("unchecked", "Readable. Whether it is right has not been checked.")
+    return _judged(part.kind, typed, part.scope, lambda _: unchecked)
+
+
+def judge_pair(reference: str, typed: str, variables: Mapping[str, str]) -> Verdict:
+    """Compare with a bare reference. Raises `GraderError` if the reference is unreadable."""
+    from grader.kinds.inferred import read_reference
+
+    try:
+        kind, scope, expected = read_reference(reference, Scope.of(variables))
+    except InputError as error:
+        raise GraderError(f"The reference cannot be read. {error}") from None
+    verdict = _judged(kind, typed, scope, lambda given: kind.judge(given, expected, scope))
+    if verdict.note == "unknown_name":
+        # A name that the reference lacks is real, and may cancel: sin(x)^2 + cos(x)^2 is 1.
+        wider = with_names_of(scan(typed), scope)
+        again = _judged(kind, typed, wider, lambda given: kind.judge(given, expected, wider))
+        return again if again.status is Status.CORRECT else verdict
+    return verdict
+
+
+def _judged(
+    kind: TypedKind[Any], typed: str, scope: Scope, judge: Callable[[Any], Verdict]
+) -> Verdict:
+    if not typed.strip():
+        return BLANK
+    read_as = ""
+    try:
+        given = kind.read(typed, scope)
+        read_as = kind.as_text(given)
+        verdict = judge(given)
+    except InputError as error:
+        verdict = replace(Verdict.invalid(error), span=error.span or (0, len(typed)))
+    except Exception as error:  # One part's fault must never cost the other parts.
+        verdict = Verdict.error("crash", f"{type(error).__name__}: {error}")
+    return replace(verdict, read_as=read_as)
+
+
+def _against_key(part: Part, kind: TypedKind[Any], given: Any) -> Verdict:
+    verdict = kind.judge(given, part.expected, part.scope)
+    if verdict.status not in (Status.INCORRECT, Status.PARTIAL):
+        return verdict
+    for alternative in part.alternatives:
+        other = kind.judge(given, _staff_answer(part, kind, alternative["answer"]), part.scope)
+        if other.status is Status.CORRECT and alternative["credit"] > verdict.score:
+            status = Status.CORRECT if alternative["credit"] == 1 else Status.PARTIAL
+            verdict = replace(other, status=status, score=alternative["credit"], note="alternative")
+            verdict = replace(verdict, feedback=alternative["feedback"])
+    if verdict.note != "alternative":
+        for mistake in part.mistakes:
+            if kind.same(given, _staff_answer(part, kind, mistake["answer"]), part.scope):
+                return replace(verdict, note="known_mistake", feedback=mistake["hint"])
+    return verdict
+
+
+def _staff_answer(part: Part, kind: TypedKind[Any], text: str) -> Any:
+    try:
+        return kind.read(text, part.scope)
+    except InputError as error:
+        raise GraderError(f"{part.id}: the spec's answer {text!r} is unreadable. {error}") from None

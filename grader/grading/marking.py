@@ -1,0 +1,78 @@
+"""Every part of one student's paper, judged."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from grader.course.cache import cache_folder
+from grader.course.course import BUILT_IN, Paper
+from grader.course.key import Exercise, Part
+from grader.errors import InputError
+from grader.grading.judging import judge_part
+from grader.grading.report import Mark, Report
+from grader.kinds.base import CodeJob, CodeKind
+from grader.verdicts import Verdict
+
+
+class Answer(NamedTuple):
+    text: str
+    line: int = 0
+    problem: InputError | None = None
+    """Set when the sheet itself makes the answer invalid, as two different answers do."""
+
+
+@dataclass(frozen=True)
+class Work:
+    """What a student handed in, once it has been read."""
+
+    answers: Mapping[str, Answer]
+    """By part id."""
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    notices: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class CodeRules:
+    own_code: bool = False
+    closed: tuple[Path, ...] = ()
+    """Paths to keep from the code, besides the course and the key cache."""
+    deadline: float | None = None
+
+
+def mark_work(paper: Paper, work: Work, rules: CodeRules | None = None) -> Report:
+    marks = []
+    for exercise in paper.exercises:
+        for part in exercise.parts:
+            answer = work.answers.get(part.id, Answer(""))
+            if isinstance(part.kind, CodeKind):
+                verdict = _run_code(paper, exercise, part, work, rules or CodeRules())
+            elif answer.problem:
+                verdict = Verdict.invalid(answer.problem)
+            else:
+                verdict = judge_part(part, answer.text)
+            marks.append(Mark(part, answer.text, verdict, answer.line))
+    return Report(paper, marks, work.notices)
+
+
+def _run_code(
+    paper: Paper, exercise: Exercise, part: Part, work: Work, rules: CodeRules
+) -> Verdict:
+    assert isinstance(part.kind, CodeKind)
+    root = paper.course.root
+    keys = (folder / name for folder in (root, BUILT_IN) for name in ("exercises", "reference"))
+    closed = (*keys, cache_folder(), *rules.closed)
+    job = CodeJob(
+        work.files,
+        root,
+        exercise.id,
+        part.name,
+        exercise.params,
+        closed,
+        rules.own_code,
+        rules.deadline,
+    )
+    try:
+        return part.kind.run(job)
+    except Exception as error:  # One part's fault must never cost the other parts.
+        return Verdict.error("crash", f"{type(error).__name__}: {error}")

@@ -1,0 +1,42 @@
+"""A graded submission. Every interface renders this."""
+
+from dataclasses import dataclass, field
+
+from grader.course.course import Paper
+from grader.course.key import Part
+from grader.verdicts import Verdict
+
+
+@dataclass(frozen=True)
+class Mark:
+    part: Part
+    typed: str
+    verdict: Verdict
+    line: int = 0
+    """Where the answer starts on the sheet."""
+
+    @property
+    def points(self) -> float:
+        return round(self.part.points * self.verdict.score, 4)
+
+
+@dataclass(frozen=True)
+class Report:
+    paper: Paper
+    marks: list[Mark]
+    """One for each part, in the assignment's order."""
+    notices: list[str] = field(default_factory=list)
+    """What to tell the student about the submission as a whole: files used, labels not known."""
+
+    @property
+    def score(self) -> float:
+        return round(sum(mark.points for mark in self.marks if not mark.part.kind.manual), 4)
+
+    @property
+    def maximum(self) -> float:
+        return self.paper.autograder_points
+
+    @property
+    def pending(self) -> list[Mark]:
+        """What staff still have to mark."""
+        return [mark for mark in self.marks if mark.verdict.status.pending]

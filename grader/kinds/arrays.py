@@ -1,0 +1,124 @@
+"""Vectors and matrices, judged entry by entry."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from grader.errors import InputError
+from grader.kinds.base import Printer, Setting, verdict_of, weakest
+from grader.kinds.tolerant import Tolerant
+from grader.maths.comparison import Match, compare
+from grader.maths.notation.brackets import whole_span
+from grader.maths.notation.dressing import links, undressed
+from grader.maths.notation.layout import Grid, read_grid, transposed
+from grader.maths.notation.scanner import Tokens
+from grader.maths.printing import plain
+from grader.maths.scope import Scope
+from grader.maths.tree import Node
+from grader.verdicts import Status, Verdict
+
+_ENTRIES_NAMED = 3
+
+
+def grid_text(grid: Grid, printer: Printer) -> str:
+    if printer is not plain:
+        rows = r" \\ ".join(" & ".join(map(printer, row)) for row in grid)
+        return rf"\begin{{bmatrix}} {rows} \end{{bmatrix}}"
+    shown = [f"[{', '.join(map(plain, row))}]" for row in grid]
+    return shown[0] if len(shown) == 1 else f"[{', '.join(shown)}]"
+
+
+def read_shaped(tokens: Tokens, scope: Scope, rows: int, columns: int) -> Grid:
+    """A grid of this shape, where 0 allows any number. One row may be typed as a column."""
+    grid = read_grid(tokens, scope, columns)
+    if rows == 1 and len(grid) > 1:
+        try:
+            column = read_grid(tokens, scope, columns=1)
+        except InputError:
+            column = grid
+        if len(column[0]) == 1:
+            grid = transposed(column)
+    if rows in (0, len(grid)) and columns in (0, len(grid[0])):
+        return grid
+    found = _shape_text(len(grid), len(grid[0]))
+    message = f"This has {found}, but it needs {_shape_text(rows, columns)}."
+    raise InputError("wrong_shape", message, whole_span(tokens))
+
+
+def _shape_text(rows: int, columns: int) -> str:
+    entries = "1 entry" if columns == 1 else f"{columns} entries" if columns else "entries"
+    return entries if rows == 1 else f"{rows or ''} rows of {entries}".lstrip()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Matrix(Tolerant[list[Grid]]):
+    rows: int = 0
+    columns: int = 0
+
+    def derived_options(self, answer: str, setting: Setting) -> dict[str, Any]:
+        grid = read_shaped(undressed(answer), setting.scope, self.rows, self.columns)
+        return {"rows": len(grid), "columns": len(grid[0])}
+
+    def instructions(self) -> str:
+        return f"A matrix with {_shape_text(self.rows, self.columns)}: one row on each line."
+
+    def read(self, typed: str, scope: Scope) -> list[Grid]:
+        return [read_shaped(link, scope, self.rows, self.columns) for link in links(typed, scope)]
+
+    def show(self, given: list[Grid], printer: Printer) -> str:
+        return " = ".join(grid_text(grid, printer) for grid in given)
+
+    def judge(self, given: list[Grid], expected: list[Grid], scope: Scope) -> Verdict:
+        verdicts = (self._judge_grid(grid, expected[0], scope) for grid in given)
+        return min(
+            verdicts,
+            key=lambda verdict: (
+                (verdict.status is Status.REVIEW, verdict.score) if verdict.score < 1 else (True, 1)
+            ),
+        )
+
+    def _judge_grid(self, given: Grid, expected: Grid, scope: Scope) -> Verdict:
+        pairs = list(zip(_entries(expected), _entries(given), strict=True))
+        comparisons = [self.compare(wanted, entry, scope) for wanted, entry in pairs]
+        undecided = [c for c in comparisons if c.match is Match.UNDECIDED]
+        wrong = [n for n, comparison in enumerate(comparisons) if not comparison.same]
+        if undecided or not wrong:
+            return verdict_of(weakest(undecided or comparisons))
+        advice = [self.rounding_advice(*pairs[n]) for n in wrong]
+        note, feedback = ("too_few_digits", advice[0]) if all(advice) else ("entries_differ", "")
+        places = [self._place(n) for n in wrong[:_ENTRIES_NAMED]]
+        more = f" and {len(wrong) - len(places)} more" * (len(wrong) > len(places))
+        first = verdict_of(comparisons[wrong[0]])
+        # Entries that one value repeated everywhere would get right earn nothing.
+        informative = len(pairs) - _most_repeated(_entries(expected), scope)
+        verdict = Verdict.wrong(
+            note,
+            feedback or f"Check {'; '.join(places)}{more}.",
+            score=1 - len(wrong) / informative if informative else 0,
+            detail=f"{places[0].capitalize()}: {first.detail}",
+        )
+        return replace(verdict, evidence=first.evidence)
+
+    def _place(self, position: int) -> str:
+        row, column = divmod(position, self.columns)
+        return f"entry {column + 1}" if self.rows == 1 else f"row {row + 1}, column {column + 1}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Vector(Matrix):
+    rows: int = 1
+
+    def instructions(self) -> str:
+        return f"{self.columns} values, separated by commas. {self.precision_wanted()}"
+
+
+def _entries(grid: Grid) -> list[Node]:
+    return [entry for row in grid for entry in row]
+
+
+def _most_repeated(entries: list[Node], scope: Scope) -> int:
+    counts: dict[Node, int] = {}
+    for entry in entries:
+        if entry not in counts:
+            entry = next((seen for seen in counts if compare(seen, entry, scope).same), entry)
+        counts[entry] = counts.get(entry, 0) + 1
+    return max(counts.values())

@@ -1,0 +1,97 @@
+"""Answers chosen from listed words."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from grader.errors import InputError
+from grader.kinds.base import Printer, Setting, TypedKind
+from grader.maths.notation.brackets import whole_span
+from grader.maths.notation.dressing import undressed
+from grader.maths.notation.scanner import Token, Tokens, scan
+from grader.maths.scope import Scope
+from grader.verdicts import Verdict
+
+_PUNCTUATION = ("COMMA", "SEMICOLON", "NEWLINE", "OPEN", "CLOSE", "AMP", "BOXED", "PRIME")
+_PUNCTUATION += ("MINUS", "SUB", "STOP", "BANG")
+_LABEL = re.compile(r"(?i)\s*answer\s*[:=]")
+
+
+def _words(tokens: Tokens) -> list[Token]:
+    return [token for token in tokens if token.type not in _PUNCTUATION]
+
+
+def _spelling(words: Tokens) -> str:
+    """`Non-negative`, `non negative` and `nonnegative` are spelt alike."""
+    return "".join(word.text for word in words).casefold()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Several(TypedKind[frozenset[str]]):
+    choices: list[str] = field(default_factory=list)
+
+    def derived_options(self, answer: str, setting: Setting) -> dict[str, Any]:
+        if len(set(self.spellings().values())) < max(len(self.choices), 2):
+            raise ValueError("choices must list two or more words that are spelt differently")
+        return {}
+
+    def instructions(self) -> str:
+        return f"All that apply, separated by commas: {', '.join(self.choices)}."
+
+    def spellings(self) -> dict[str, str]:
+        return {_spelling(_words(scan(choice))): choice for choice in self.choices}
+
+    def read(self, typed: str, scope: Scope) -> frozenset[str]:
+        unlabelled = _LABEL.sub(lambda label: " " * len(label[0]), typed, count=1)
+        words, spellings = _words(undressed(unlabelled)), self.spellings()
+        longest = max(map(len, spellings))
+        chosen: set[str] = set()
+        while words or not chosen:
+            lengths = range(min(len(words), longest), 0, -1)
+            length = next((n for n in lengths if _spelling(words[:n]) in spellings), 0)
+            if length:
+                chosen.add(spellings[_spelling(words[:length])])
+            elif not (chosen and words[1:] and words[0].text.lower() == "and"):
+                message = f"This is not one of the choices: {', '.join(self.choices)}."
+                raise InputError("unknown_choice", message, whole_span(words[:1]) or (0, 1))
+            words = words[length or 1 :]
+        return frozenset(chosen)
+
+    def show(self, given: frozenset[str], printer: Printer) -> str:
+        return ", ".join(choice for choice in self.choices if choice in given)
+
+    def as_latex(self, given: frozenset[str]) -> str:
+        return ""
+
+    def judge(self, given: frozenset[str], expected: frozenset[str], scope: Scope) -> Verdict:
+        if given == expected:
+            return Verdict.correct()
+        # Ticking everything gains as much as it loses.
+        gained = len(given & expected) / len(expected)
+        lost = len(given - expected) / max(len(self.choices) - len(expected), 1)
+        return Verdict.wrong("wrong_choice", score=gained - lost)
+
+
+@dataclass(frozen=True, kw_only=True)
+class One(Several):
+    def instructions(self) -> str:
+        return f"One of: {', '.join(self.choices)}."
+
+    def read(self, typed: str, scope: Scope) -> frozenset[str]:
+        chosen = super().read(typed, scope)
+        if len(chosen) > 1:
+            raise InputError("hedging", "Choose just one.", (0, len(typed)))
+        return chosen
+
+
+@dataclass(frozen=True, kw_only=True)
+class YesNo(One):
+    choices: list[str] = field(default_factory=lambda: ["yes", "no"])
+
+    def instructions(self) -> str:
+        return "yes or no."
+
+    def spellings(self) -> dict[str, str]:
+        return dict.fromkeys(("yes", "true", "y"), "yes") | dict.fromkeys(
+            ("no", "false", "n"), "no"
+        )

@@ -1,0 +1,31 @@
+"""An inequality, or several joined by `and` and `or`, judged by where it holds."""
+
+from dataclasses import dataclass
+
+from grader.kinds.base import Printer, TypedKind, verdict_of
+from grader.maths.comparison import compare
+from grader.maths.notation.brackets import top_level
+from grader.maths.notation.dressing import undressed
+from grader.maths.notation.parser import parse_condition
+from grader.maths.scope import Scope
+from grader.maths.tree import Node
+from grader.verdicts import Verdict
+
+
+@dataclass(frozen=True, kw_only=True)
+class Condition(TypedKind[Node]):
+    def instructions(self) -> str:
+        return "An inequality, such as 0 < x <= 1."
+
+    def read(self, typed: str, scope: Scope) -> Node:
+        tokens = undressed(typed)
+        commas = {index for index, token in top_level(tokens) if token.type == "COMMA"}
+        joined = [t.becoming("LOGIC", "and") if i in commas else t for i, t in enumerate(tokens)]
+        return parse_condition(joined, scope)
+
+    def show(self, given: Node, printer: Printer) -> str:
+        return printer(given)
+
+    def judge(self, given: Node, expected: Node, scope: Scope) -> Verdict:
+        reference, answer = (Node("indicator", (node,)) for node in (expected, given))
+        return verdict_of(compare(reference, answer, scope))

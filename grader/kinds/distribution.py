@@ -1,0 +1,109 @@
+"""A named distribution with its parameters: `Beta(k + alpha, n - k + beta)`."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from grader.errors import InputError
+from grader.kinds.base import Printer, verdict_of, weakest
+from grader.kinds.tolerant import Tolerant
+from grader.maths import tree
+from grader.maths.notation.brackets import braced, is_group, split, top_level, whole_span
+from grader.maths.notation.dressing import required, undressed, without_labels
+from grader.maths.notation.parser import parse
+from grader.maths.notation.scanner import Tokens
+from grader.maths.printing import plain
+from grader.maths.scope import Scope
+from grader.maths.tree import Node
+from grader.verdicts import Verdict
+
+
+class Family(NamedTuple):
+    parameters: int
+    """0 for any number."""
+    aliases: str = ""
+
+
+FAMILIES = {
+    "Normal": Family(2, "n norm gaussian gauss"),
+    "Beta": Family(2, "be"),
+    "Gamma": Family(2, "ga gam"),
+    "Dirichlet": Family(0, "dir"),
+    "Bernoulli": Family(1, "ber bern"),
+    "Binomial": Family(2, "bin binom"),
+    "NegativeBinomial": Family(2, "nb negbin negbinom"),
+    "BetaBinomial": Family(3, "betabin betabinom"),
+    "Poisson": Family(1, "pois poi po"),
+    "Geometric": Family(1, "geo geom"),
+    "Exponential": Family(1, "exp expo expon"),
+    "Uniform": Family(2, "u unif"),
+    "ChiSquared": Family(1, "chisquare chisq chi2 chi^2 chi^{2}"),
+    "StudentT": Family(1, "t"),
+    "F": Family(2),
+    "Laplace": Family(2),
+    "Cauchy": Family(2),
+    "LogNormal": Family(2, "lognorm"),
+    "InverseGamma": Family(2, "invgamma ig"),
+    "Pareto": Family(2),
+    "Weibull": Family(2),
+    "Hypergeometric": Family(3, "hypergeom"),
+    "Categorical": Family(0, "cat"),
+    "Multinomial": Family(0, "mult multi"),
+}
+_SPELLINGS = {
+    spelling: name
+    for name, family in FAMILIES.items()
+    for spelling in (name.lower(), *family.aliases.split())
+}
+
+
+class Law(NamedTuple):
+    family: str
+    parameters: list[Node]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Distribution(Tolerant[Law]):
+    def instructions(self) -> str:
+        return "A distribution's name and its parameters, such as Uniform(0, 1)."
+
+    def read(self, typed: str, scope: Scope) -> Law:
+        tokens = without_labels(undressed(typed), scope)
+        start = max((index for index, _ in top_level(tokens)), default=0)
+        spelling = "".join(t.text for t in tokens[:start] if t.type not in ("MINUS", "SUB"))
+        family = _SPELLINGS.get(spelling.lower())
+        if family is None or not is_group(tokens[start:]):
+            if family:
+                parse(tokens[start:], scope)  # Explains a bracket that is never closed.
+            message = f"Type {self.instructions().replace('A ', 'a ', 1)}"
+            raise InputError("not_a_distribution", message, whole_span(tokens[:start] or tokens))
+        parameters = _parameters(tokens[start + 1 : -1], tokens, scope)
+        if (count := FAMILIES[family].parameters) not in (0, len(parameters)):
+            message = f"{family} takes {count} parameter{'s' * (count > 1)}."
+            raise InputError("wrong_shape", message, whole_span(tokens[start:]))
+        return Law(family, parameters)
+
+    def show(self, given: Law, printer: Printer) -> str:
+        inside = ", ".join(map(printer, given.parameters))
+        if printer is plain:
+            return f"{given.family}({inside})"
+        return rf"\operatorname{{{given.family}}}\left({inside}\right)"
+
+    def judge(self, given: Law, expected: Law, scope: Scope) -> Verdict:
+        if given.family != expected.family:
+            return Verdict.wrong("wrong_family", "It is another family of distribution.")
+        if len(given.parameters) != len(expected.parameters):
+            return Verdict.wrong("wrong_parameters", "Check how many parameters it has.")
+        pairs = zip(expected.parameters, given.parameters, strict=True)
+        worst = weakest([self.compare(wanted, parameter, scope) for wanted, parameter in pairs])
+        return verdict_of(worst, "wrong_parameters", "The family is right; check the parameters.")
+
+
+def _parameters(inside: Tokens, whole: Tokens, scope: Scope) -> list[Node]:
+    cells = [required(cell, whole) for cell in split(inside, ("COMMA", "SEMICOLON"))]
+    index = next((symbol for symbol in scope.symbols if symbol.runs_to), None)
+    if index and any(cell[0].type == "DOTS" for cell in cells):
+        # `a_1, ..., a_k` is read as a sum is, and stands for its general term.
+        run = parse([whole[0].becoming("BUILTIN", "sum"), *braced(inside, whole[0])], scope)
+        if run.op == "sum" and run.args[1:] == (tree.ONE, tree.name(index.runs_to)):
+            return [tree.substitute(run.args[0], {run.label: tree.name(index.name)})]
+    return [parse(cell, scope) for cell in cells]

@@ -1,0 +1,32 @@
+"""Prose, which is left for staff."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from grader.kinds.base import Printer, TypedKind
+from grader.maths.scope import Scope
+from grader.verdicts import Verdict
+
+
+@dataclass(frozen=True, kw_only=True)
+class Essay(TypedKind[str]):
+    solved: ClassVar[bool] = False
+    manual: ClassVar[bool] = True
+
+    def instructions(self) -> str:
+        return "A few sentences. Staff mark this part."
+
+    def read(self, typed: str, scope: Scope) -> str:
+        return " ".join(typed.split())
+
+    def show(self, given: str, printer: Printer) -> str:
+        return given
+
+    def as_latex(self, given: str) -> str:
+        return ""
+
+    def judge(self, given: str, expected: str, scope: Scope) -> Verdict:
+        return Verdict.review("essay", "Staff will mark this part.")
+
+    def same(self, given: str, other: str, scope: Scope) -> bool:
+        return given.casefold() == other.casefold()

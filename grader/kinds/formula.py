@@ -1,0 +1,96 @@
+"""A formula or a number, perhaps written in several equal forms: `9/16 = 0.5625`."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from grader.kinds.base import Printer, Setting, verdict_of, weakest
+from grader.kinds.tolerant import Tolerant
+from grader.maths import tree
+from grader.maths.comparison import Comparison, Match
+from grader.maths.invariance import compare_up_to_constant, compare_up_to_factor
+from grader.maths.notation.dressing import read_links
+from grader.maths.scope import Scope, Symbol
+from grader.maths.tree import Node
+from grader.verdicts import Verdict
+
+_ANY_CONSTANT = tuple(map(Symbol, ("C", "c", "const", "constant")))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Formula(Tolerant[list[Node]]):
+    up_to_constant: list[str] = field(default_factory=list)
+    """Ignore any added term that is free of these names."""
+    up_to_factor: list[str] = field(default_factory=list)
+    """Ignore any nonzero factor that is free of these names."""
+    closed_form: bool = False
+    """Refuse sums, products, integrals, limits and derivatives that are left undone."""
+
+    def derived_options(self, answer: str, setting: Setting) -> dict[str, Any]:
+        for name in (*self.up_to_constant, *self.up_to_factor):
+            if name not in setting.scope.scalars:
+                raise ValueError(f"{name} is not among the symbols")
+        return {}
+
+    def instructions(self) -> str:
+        text = "A formula in closed form." if self.closed_form else "A formula."
+        if self.up_to_constant:
+            text += f" Terms without {' or '.join(self.up_to_constant)} may be left out."
+        if self.up_to_factor:
+            text += f" Factors without {' or '.join(self.up_to_factor)} may be left out."
+        return text
+
+    def _with_constant(self, scope: Scope) -> Scope:
+        """Where constants do not matter, students write `+ C` for them."""
+        return scope.extended(*_ANY_CONSTANT) if self.up_to_constant or self.up_to_factor else scope
+
+    def read(self, typed: str, scope: Scope) -> list[Node]:
+        return read_links(typed, self._with_constant(scope))
+
+    def show(self, given: list[Node], printer: Printer) -> str:
+        return " = ".join(map(printer, given))
+
+    def compare(self, expected: Node, given: Node, scope: Scope) -> Comparison:
+        if tree.free_names(given).union(tree.free_names(expected)) - scope.scalars.keys():
+            scope = self._with_constant(scope)
+        if self.up_to_constant:
+            return compare_up_to_constant(expected, given, scope, self.up_to_constant)
+        if self.up_to_factor:
+            return compare_up_to_factor(expected, given, scope, self.up_to_factor)
+        return super().compare(expected, given, scope)
+
+    def judge(self, given: list[Node], expected: list[Node], scope: Scope) -> Verdict:
+        if self.closed_form and not any(map(_is_closed, given)):
+            message = "A closed form is needed: work out the sum, product, integral or limit."
+            return Verdict.wrong("not_closed_form", message)
+        comparisons = [self.compare(expected[0], link, scope) for link in given]
+        worst = weakest(comparisons)
+        if worst.match is not Match.DIFFERENT:
+            return verdict_of(worst)
+        if advice := self.rounding_advice(expected[0], given[comparisons.index(worst)]):
+            return verdict_of(worst, "too_few_digits", advice)
+        if any(comparison.same for comparison in comparisons):
+            return verdict_of(worst, "false_link", "The forms that you join with = are not equal.")
+        return verdict_of(worst)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Number(Formula):
+    def instructions(self) -> str:
+        return f"A number. {self.precision_wanted()}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Integer(Formula):
+    exact: bool = True
+
+    def instructions(self) -> str:
+        return "A whole number."
+
+
+def _is_closed(node: Node) -> bool:
+    """A sum over a sample has no shorter form, so it counts as closed."""
+    return not any(
+        part.op in (*tree.BINDERS, "derivative")
+        and not any(inner.op == "member" for inner in tree.walk(part))
+        for part in tree.walk(node)
+    )

@@ -1,0 +1,45 @@
+"""A finite set. Order and repeats do not matter."""
+
+from dataclasses import dataclass
+
+from grader.errors import InputError
+from grader.kinds.base import Printer, verdict_of, weakest
+from grader.kinds.tolerant import Tolerant
+from grader.maths.comparison import Comparison, Match
+from grader.maths.notation.dressing import undressed, without_labels
+from grader.maths.notation.layout import read_set
+from grader.maths.printing import plain
+from grader.maths.scope import Scope
+from grader.maths.tree import Node
+from grader.verdicts import Evidence, Verdict
+
+_MOST_MEMBERS = 60
+
+
+@dataclass(frozen=True, kw_only=True)
+class Set(Tolerant[list[Node]]):
+    def instructions(self) -> str:
+        return "A set, such as {3, 5}."
+
+    def read(self, typed: str, scope: Scope) -> list[Node]:
+        members = read_set(without_labels(undressed(typed), scope), scope)
+        if len(members) > _MOST_MEMBERS:
+            raise InputError("too_long", f"A set may have at most {_MOST_MEMBERS} members.", (0, 1))
+        return members
+
+    def show(self, given: list[Node], printer: Printer) -> str:
+        members = ", ".join(map(printer, given))
+        return f"{{{members}}}" if printer is plain else rf"\{{{members}\}}"
+
+    def judge(self, given: list[Node], expected: list[Node], scope: Scope) -> Verdict:
+        table = [[self.compare(wanted, member, scope) for member in given] for wanted in expected]
+        missing = weakest([_best(row) for row in table])
+        extra = weakest([_best([row[n] for row in table]) for n in range(len(given))])
+        if extra.match in (Match.DIFFERENT, Match.UNDEFINED):
+            return verdict_of(extra, "extra_member", "The set has a member that does not belong.")
+        return verdict_of(weakest([missing, extra]), "missing_member", "A member is missing.")
+
+
+def _best(comparisons: list[Comparison]) -> Comparison:
+    nothing = Comparison(Match.DIFFERENT, Evidence.RULE, "One of the sets is empty.")
+    return max(comparisons, key=lambda c: (c.same, c.match is Match.UNDECIDED), default=nothing)

@@ -1,0 +1,50 @@
+"""The options that say when a decimal may stand for a constant."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from grader.kinds.base import Reading, TypedKind
+from grader.maths.comparison import Comparison
+from grader.maths.rounding import Tolerance, compare_rounded, is_rounded_too_far
+from grader.maths.scope import Scope
+from grader.maths.tree import Node
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tolerant(TypedKind[Reading]):
+    digits: int = 3
+    """Significant digits that a decimal must get right."""
+    places: int | None = None
+    """Decimal places, instead of significant digits."""
+    rel_tol: float | None = None
+    """A relative tolerance, instead of significant digits."""
+    exact: bool = False
+    """Accept only the exact value."""
+
+    highest_digits: ClassVar[int] = 50
+
+    def __post_init__(self) -> None:
+        if not 0 < self.digits <= self.highest_digits:
+            raise ValueError(f"digits must be from 1 to {self.highest_digits}")
+        if self.places is not None and not 0 <= self.places <= self.highest_digits:
+            raise ValueError(f"places must be from 0 to {self.highest_digits}")
+        if self.rel_tol is not None and not 0 < self.rel_tol < 1:
+            raise ValueError("rel_tol must be between 0 and 1")
+
+    @property
+    def tolerance(self) -> Tolerance | None:
+        return None if self.exact else Tolerance(self.digits, self.places, self.rel_tol)
+
+    def compare(self, expected: Node, given: Node, scope: Scope) -> Comparison:
+        return compare_rounded(expected, given, scope, self.tolerance)
+
+    def precision_wanted(self) -> str:
+        if self.tolerance is None:
+            return "Give the exact value."
+        return f"Give the exact value, or a decimal {self.tolerance}."
+
+    def rounding_advice(self, expected: Node, given: Node) -> str:
+        """Empty unless the answer is wrong only in having too few digits."""
+        if not is_rounded_too_far(expected, given):
+            return ""
+        return ("" if self.exact else "More digits are needed. ") + self.precision_wanted()

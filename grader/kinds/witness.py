@@ -1,0 +1,128 @@
+"""Any vector or table that has a stated property. It is checked exactly."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any, ClassVar
+
+from flint import fmpq
+
+from grader.errors import InputError
+from grader.kinds.arrays import grid_text, read_shaped
+from grader.kinds.base import Printer, Setting, TypedKind, verdict_of
+from grader.maths import tree, values
+from grader.maths.comparison import compare
+from grader.maths.notation.brackets import whole_span
+from grader.maths.notation.dressing import undressed, without_labels
+from grader.maths.notation.layout import Grid
+from grader.maths.notation.parser import parse_condition
+from grader.maths.rounding import constant_value
+from grader.maths.scope import Scope
+from grader.maths.tree import Node
+from grader.verdicts import Verdict
+
+_MOST_ROWS = 256
+_LONGEST_ENTRY_BITS = 1024
+
+
+@dataclass(frozen=True, kw_only=True)
+class Witness(TypedKind[Grid]):
+    entries: list[str]
+    """A name for each entry of the vector, or for each column of the table."""
+    table: bool = False
+    """Take any number of rows."""
+    conditions: list[list[str]] = field(default_factory=list)
+    """For a vector: pairs of a condition on `entries` and what to say when it fails."""
+    checker: str = ""
+    """A file in reference/ that imports only the standard library and defines
+    `check(rows, **params)`. It gets Fractions, and returns True, or what fails as text."""
+    source: str = ""
+    params: dict[str, Any] = field(default_factory=dict)
+
+    secret_options: ClassVar[tuple[str, ...]] = ("conditions", "checker", "source", "params")
+
+    def derived_options(self, answer: str, setting: Setting) -> dict[str, Any]:
+        if not self.checker and (self.table or not self.conditions):
+            raise ValueError("a witness needs a checker, or conditions on a vector's entries")
+        if not self.checker:
+            return {}
+        source = (setting.reference_folder / self.checker).read_text(encoding="utf-8")
+        return {"source": source, "params": dict(setting.params)}
+
+    def instructions(self) -> str:
+        if self.table:
+            return f"One row on each line, as: {', '.join(self.entries)}. Values are taken exactly."
+        return f"{len(self.entries)} values, separated by commas. They are taken exactly."
+
+    def read(self, typed: str, scope: Scope) -> Grid:
+        tokens = without_labels(undressed(typed), scope)
+        grid = read_shaped(tokens, Scope(), int(not self.table), len(self.entries))
+        if len(grid) > _MOST_ROWS:
+            raise InputError("too_long", f"Give at most {_MOST_ROWS} rows.", whole_span(tokens))
+        return grid
+
+    def show(self, given: Grid, printer: Printer) -> str:
+        return grid_text(given, printer)
+
+    def same(self, given: Grid, other: Grid, scope: Scope) -> bool:
+        rows = zip(given, other, strict=False)
+        pairs = (pair for a, b in rows for pair in zip(a, b, strict=True))
+        return len(given) == len(other) and all(compare(*pair, scope).same for pair in pairs)
+
+    def judge(self, given: Grid, expected: Grid, scope: Scope) -> Verdict:
+        numbers = [list(map(constant_value, row)) for row in given]
+        if any(value is None for row in numbers for value in row):
+            return Verdict.wrong("undefined", "An entry is undefined or too large.")
+        names = Scope.of(dict.fromkeys(self.entries, "real"))
+        for text, message in self.conditions:
+            condition = tree.substitute(
+                parse_condition(text, names), dict(zip(self.entries, given[0], strict=True))
+            )
+            if not (comparison := compare(*_as_equality(condition), Scope())).same:
+                return verdict_of(comparison._replace(evidence=None), "condition_fails", message)
+        return self._by_checker(numbers) if self.source else Verdict.correct()
+
+    def _by_checker(self, numbers: list[list[values.Value]]) -> Verdict:
+        rows = [[_fraction(value) for value in row] for row in numbers]
+        result = _check_function(self.source, self.checker)(rows, **self.params)
+        if not isinstance(result, str | int | float) or not (
+            isinstance(result, str) or 0 <= result <= 1
+        ):
+            return Verdict.error("bad_checker", f"{self.checker} returned {result!r}.")
+        if result == 1:
+            return Verdict.correct()
+        if any(type(value) is not fmpq for row in numbers for value in row):
+            message = (
+                "Entries that are not fractions cannot be checked exactly. Staff will mark it."
+            )
+            return Verdict.review("inexact_witness", message, str(result))
+        if isinstance(result, str):
+            return Verdict.wrong("condition_fails", result)
+        return Verdict.wrong("condition_fails", score=float(result))
+
+
+def _as_equality(condition: Node) -> tuple[Node, Node]:
+    """An equation is compared as one, so that sqrt(2)^2 = 2 is seen to hold."""
+    if condition.label == "=":
+        return condition.args[0], condition.args[1]
+    return tree.ONE, Node("indicator", (condition,))
+
+
+def _fraction(value: values.Value) -> Fraction:
+    if abs(values.bit_size(value)) > _LONGEST_ENTRY_BITS or (
+        type(value) is fmpq and value.height_bits() > _LONGEST_ENTRY_BITS
+    ):
+        raise InputError(
+            "too_large", "An entry has more than 300 digits. Use simpler ones.", (0, 1)
+        )
+    ratio = values.as_fraction(value)
+    return Fraction(int(ratio.p), int(ratio.q))
+
+
+@lru_cache(maxsize=64)
+def _check_function(source: str, filename: str) -> Callable[..., object]:
+    namespace: dict[str, Any] = {"__name__": "witness_checker"}
+    exec(compile(source, filename, "exec"), namespace)  # Staff's own code, from the key.
+    check: Callable[..., object] = namespace["check"]
+    return check

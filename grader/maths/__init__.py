@@ -1,0 +1,1 @@
+"""Reading, printing and comparing formulas. Nothing here knows about exercises or points."""

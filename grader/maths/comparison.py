@@ -1,0 +1,235 @@
+"""Are two formulas equal over a domain? Numbers refute, symbols prove."""
+
+from collections.abc import Iterator
+from contextvars import ContextVar
+from enum import Enum
+from itertools import chain, islice
+from typing import NamedTuple
+
+from grader.errors import InputError
+from grader.maths import crossings, kinks, limits, sympy_client, tree, values
+from grader.maths.draws import MODERATE_ROWS, ROWS
+from grader.maths.evaluation import Point
+from grader.maths.normal_form import divides_by_zero, proves_equal
+from grader.maths.probes import describe_point, probes_of
+from grader.maths.probing import Counterexample, Finding, Prober
+from grader.maths.scope import Scope
+from grader.maths.tree import Node
+from grader.verdicts import Evidence
+
+PROVE_WITH_SYMPY = ContextVar("prove_with_sympy", default=False)
+"""Whether to ask SymPy for a proof of what only the numbers accept."""
+
+_ENOUGH_PROBES = 6
+_ENOUGH_SLOW_PROBES = 3
+_EXTRA_ROWS = 200
+_FINE_BITS, _FINE_CONSTANT_BITS = 768, 4096
+
+
+class Match(Enum):
+    SAME = "same"
+    DIFFERENT = "different"
+    UNDEFINED = "undefined"
+    UNDECIDED = "undecided"
+
+
+class Comparison(NamedTuple):
+    match: Match
+    evidence: Evidence | None = None
+    explanation: str = ""
+    """The proof, or the counterexample with both values. It may give the reference away."""
+    where: str = ""
+    """The counterexample's point alone, such as `n = 3, p = 0.25`."""
+
+    @property
+    def same(self) -> bool:
+        return self.match is Match.SAME
+
+
+_PROVED = Comparison(Match.SAME, Evidence.SYMBOLIC, "Both reduce to the same normal form.")
+_PROVED_BY_SYMPY = Comparison(Match.SAME, Evidence.SYMBOLIC, "SymPy reduces the difference to 0.")
+
+
+def compare(reference: Node, answer: Node, scope: Scope) -> Comparison:
+    """Raises `InputError` if the answer is past a limit on magnitude or work."""
+    with values.precision(values.START_BITS):
+        return _Comparer(reference, answer, scope).run()
+
+
+class _Comparer:
+    def __init__(
+        self, reference: Node, answer: Node, scope: Scope, worked_out: bool = False
+    ) -> None:
+        self.reference, self.answer, self.scope = reference, answer, scope
+        self.worked_out = worked_out
+        self.probes = probes_of(scope)
+        self.names = tree.free_names(reference) | tree.free_names(answer)
+        self.prober = Prober(reference, answer, self.probes)
+        self.slow = self.prober.evaluator.approximate
+        self.enough = _ENOUGH_SLOW_PROBES if self.slow else _ENOUGH_PROBES
+        if not self.names or reference == answer:
+            self.enough = 1
+
+    def run(self) -> Comparison:
+        prober = self.prober
+        if self.slow and self._proved():  # Quadrature costs a hundred times the proof.
+            self.enough = 1
+        if found := prober.search(self._points()):
+            return self._refuted(found)
+        findings = prober.findings
+        if len(prober.agreed) < self.enough:
+            return self._without_enough_probes()
+        if self._proved():
+            return _PROVED
+        if findings[Finding.NEEDS_SYMBOLS] and not self.worked_out:
+            if (settled := self._by_sympy()).match is not Match.UNDECIDED:
+                return settled
+        return self._closer_look()
+
+    def _points(self) -> Iterator[Point]:
+        prober, probes = self.prober, self.probes
+        if not self.names:
+            yield {}
+            return
+        for point in probes.rows(0, MODERATE_ROWS if self.slow else ROWS):
+            yield point
+            if self.enough == 1 and prober.agreed:
+                return
+        prober.findings[Finding.TOO_LONG] *= len(prober.agreed) < self.enough
+        prober.evaluator.patient = True
+        sparse = len(prober.agreed) < self.enough
+        aimed = kinks.aimed_points(self.reference, self.answer, probes, shared_edges=sparse)
+        yield from islice(aimed, MODERATE_ROWS if self.slow else None)
+        if len(prober.agreed) < self.enough and not prober.findings[Finding.NEEDS_SYMBOLS]:
+            yield from self._more_points()
+
+    def _more_points(self) -> Iterator[Point]:
+        """The reference is seldom defined, so look near the points that counted, then anywhere."""
+        prober, probes = self.prober, self.probes
+        movable = [key for key in sorted(self.names) if key in probes.scope.scalars]
+        near = (
+            probes.moved(
+                point, 0, {key: point[key] + step * (1 if integer else point[key] / 10**4)}
+            )
+            for point in list(prober.agreed)
+            for key in movable
+            for integer in [probes.is_integer(key)]
+            for step in (1, -1, 2, -2, 3, 5)
+        )
+        rows = probes.rows(0 if prober.findings[Finding.TOO_LONG] else ROWS, _EXTRA_ROWS)
+        for point in chain(filter(None, near), rows):
+            if len(prober.agreed) >= 2 * self.enough or prober.findings[Finding.TOO_LARGE] > ROWS:
+                return
+            yield point
+
+    def _proved(self) -> bool:
+        return proves_equal(self.reference, self.answer, self.scope)
+
+    def _without_enough_probes(self) -> Comparison:
+        findings, hole = self.prober.findings, self.prober.hole
+        if hole and findings[Finding.HOLE] >= self.enough:
+            return self._refuted(hole)
+        unsettled = findings[Finding.NEEDS_SYMBOLS] or findings[Finding.IMPRECISE]
+        if unsettled and divides_by_zero(self.answer, self.scope):
+            return Comparison(Match.UNDEFINED, Evidence.RULE, "A denominator is always zero.")
+        if (unsettled or findings[Finding.TOO_LONG]) and self._proved():
+            return _PROVED
+        if findings[Finding.TOO_LARGE] or (findings[Finding.TOO_LONG] and self._answer_is_long()):
+            raise InputError(
+                "too_large",
+                "This is too large to work out. Values must stay below 10^10,000,000, and sums "
+                f"within {limits.STEPS:,} steps. Simplify it.",
+                (0, 1),
+            )
+        if unsettled and not self.worked_out:
+            return self._by_sympy()
+        return Comparison(Match.UNDECIDED, None, "Too few probes gave both formulas a value.")
+
+    def _answer_is_long(self) -> bool:
+        alone = Prober(self.reference, tree.ZERO, self.probes)
+        alone.evaluator.patient = True
+        alone.search(self.probes.rows(0, 1))
+        return not alone.findings[Finding.TOO_LONG]
+
+    def _closer_look(self) -> Comparison:
+        """With no proof, look for a difference far smaller than the values that hide it."""
+        prober = self.prober
+        unseen = prober.findings[Finding.TOO_LONG]
+        if not self.slow:
+            points = prober.agreed[:2]
+            spread = min(map(self._spread, points))
+            bits = (_FINE_BITS if self.names else _FINE_CONSTANT_BITS) + 2 * spread
+            unseen |= bits > limits.PRECISION_BITS
+            found = prober.search(self._at_literals()) or prober.search(
+                points, bits if bits <= limits.PRECISION_BITS else _FINE_BITS
+            )
+            if found:
+                return self._refuted(found)
+        if (unseen or PROVE_WITH_SYMPY.get()) and not self.worked_out:
+            settled = self._by_sympy(simplify=True)
+            if unseen or settled.match is not Match.UNDECIDED:
+                return settled
+        elif unseen:
+            return Comparison(Match.UNDECIDED, None, "A difference could hide past the limits.")
+        count = len(prober.agreed)
+        where = f"all {count} usable probes" if self.names else "high precision"
+        return Comparison(
+            Match.SAME, Evidence.NUMERIC, f"They agree at {where}; no proof was found."
+        )
+
+    def _spread(self, point: Point) -> int:
+        """How many bits lie between 1 and the largest or smallest operand at this point."""
+        operands = {
+            arg
+            for node in (self.reference, self.answer)
+            for part in kinks.loose_parts(node)
+            if part.op in ("add", "call", "pow")
+            for arg in part.args
+        }
+        spread = 0
+        for operand in operands:
+            try:
+                value = self.prober.evaluator.compile(operand)(point)
+                if not values.may_be_zero(value):
+                    spread = max(spread, abs(values.bit_size(value)))
+            except values.NoValue:
+                continue
+        return spread
+
+    def _at_literals(self) -> Iterator[Point]:
+        """A smooth step or a narrow peak sits near a number that the formula mentions."""
+        marks = [mark for mark in crossings.literals(self.reference, self.answer) if abs(mark) > 12]
+        keys = sorted(self.names - self.probes.definitions.keys() - self.scope.functions.keys())
+        moves = ({key: mark + step} for key in keys for mark in marks[:16] for step in (0, 1))
+        self.prober.evaluator.patient = False
+        return kinks.moved_points(moves, self.prober.agreed[0], 0, self.probes)
+
+    def _by_sympy(self, simplify: bool = False) -> Comparison:
+        sides = (
+            [tree.sub(self.reference, self.answer)] if simplify else [self.reference, self.answer]
+        )
+        results = sympy_client.ask("simplify" if simplify else "work_out", sides, self.scope)
+        if results == [tree.ZERO]:
+            return _PROVED_BY_SYMPY
+        if results:
+            reference, answer = (results[0], tree.ZERO) if simplify else results
+            try:
+                settled = _Comparer(reference, answer, self.scope, worked_out=True).run()
+            except InputError:
+                return Comparison(Match.UNDECIDED, None, "SymPy's result is past the limits.")
+            # A simplified difference that is merely tiny at the probes proves nothing.
+            if not simplify or settled.evidence is not Evidence.NUMERIC:
+                return settled
+        return Comparison(Match.UNDECIDED, None, "Neither the probes nor SymPy could settle it.")
+
+    def _refuted(self, found: Counterexample) -> Comparison:
+        sizes = {self.probes.symbols[key].size for key in self.names if key in self.probes.symbols}
+        where = describe_point(found.point, self.names | sizes)
+        opening = f"At {where} the" if where else "The"
+        expected = values.describe(found.expected)
+        given = "undefined" if found.given is None else values.describe(found.given)
+        text = f"{opening} reference is {expected} and the answer is {given}"
+        if given == expected:
+            text += f"; they differ by {values.describe(found.given - found.expected)}"
+        match = Match.UNDEFINED if found.given is None else Match.DIFFERENT
+        return Comparison(match, Evidence.COUNTEREXAMPLE, text + ".", where)

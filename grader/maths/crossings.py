@@ -1,0 +1,143 @@
+"""Where a formula is zero, or changes sign, as one name varies and the others stay put."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+
+from flint import arb, fmpq, fmpq_poly
+
+from grader.maths import tree, values
+from grader.maths.draws import Range
+from grader.maths.evaluation import Evaluator, Point
+from grader.maths.tree import Node
+from grader.maths.values import NoValue, Value
+
+Fraction = tuple[fmpq_poly, fmpq_poly]
+
+_HIGHEST_DEGREE = 40
+_LARGEST_COEFFICIENT_BITS = 8192
+_ONE, _X = fmpq_poly([1]), fmpq_poly([0, 1])
+_POWERS = (-60, -30, -12, -9, -6, -4, 4, 5, 6, 9, 12, 30, 60)
+_SIZES = sorted(
+    {fmpq(10) ** power for power in _POWERS}
+    | {fmpq(digit, 2) * fmpq(10) ** power for digit in (2, 3, 5, 8, 13) for power in range(-3, 4)}
+)
+_GRID = [*(-size for size in _SIZES), fmpq(0), *_SIZES]
+
+
+class NotRational(Exception):
+    pass
+
+
+def as_fraction_in(node: Node, variable: str, point: Point, evaluator: Evaluator) -> Fraction:
+    """The formula as one polynomial in the variable over another."""
+    op, args, _ = node
+    if variable not in tree.free_names(node):
+        return fmpq_poly([values.as_fraction(evaluator.compile(node)(point))]), _ONE
+    if op == "name":
+        return _X, _ONE
+    if op not in ("add", "mul", "neg", "div", "pow"):
+        raise NotRational
+    (top, bottom), *rest = (as_fraction_in(arg, variable, point, evaluator) for arg in args)
+    if op == "neg":
+        return -top, bottom
+    if op == "pow":
+        above, below = rest[0]
+        exponent = values.as_integer(above[0] / below[0]) if len(above * below) == 1 else None
+        if exponent is None or abs(exponent) * max(len(top), len(bottom)) > 2 * _HIGHEST_DEGREE:
+            raise NotRational
+        top, bottom = (top, bottom) if exponent > 0 else (bottom, top)
+        return _checked(top ** abs(exponent), bottom ** abs(exponent))
+    for above, below in rest:
+        if op == "add":
+            top, bottom = _checked(top * below + above * bottom, bottom * below)
+        else:
+            above, below = (above, below) if op == "mul" else (below, above)
+            top, bottom = _checked(top * above, bottom * below)
+    return top, bottom
+
+
+def _checked(top: fmpq_poly, bottom: fmpq_poly) -> Fraction:
+    for part in (top, bottom):
+        if len(part) > _HIGHEST_DEGREE or part.numer().height_bits() > _LARGEST_COEFFICIENT_BITS:
+            raise NotRational
+    return top, bottom
+
+
+def real_roots(polynomial: fmpq_poly) -> list[Value]:
+    """Fractions where they are rational, and otherwise balls."""
+    if len(polynomial) < 2:
+        return []
+    if len(polynomial) == 2:
+        return [-polynomial[0] / polynomial[1]]
+    roots: list[Value] = []
+    for factor, _ in polynomial.factor()[1]:
+        if len(factor) == 2:
+            roots += real_roots(factor)
+        else:
+            roots += [root.real for root, _ in factor.complex_roots() if root.imag.is_zero()]
+    return roots
+
+
+def scanned(
+    node: Node,
+    variable: str,
+    point: Point,
+    evaluator: Evaluator,
+    within: Range,
+    hints: Iterable[fmpq] = (),
+    bits: int = 40,
+) -> list[Value]:
+    """Sign changes found on a wide grid, each narrowed to a ball of `bits` significant bits."""
+    formula, moving = evaluator.compile(node), dict(point)
+
+    def side(at: fmpq) -> int | None:
+        moving[variable] = at
+        try:
+            return values.sign(formula(moving))
+        except values.Imprecise:
+            return 0
+        except NoValue:
+            return None
+
+    grid = [*_GRID, *hints]
+    if within.low is not None and within.high is not None:
+        grid += [within.high - (within.high - within.low) * size for size in _SIZES if size < 1]
+    sides = [(at, side(at)) for at in sorted(filter(within.holds, grid))]
+    found: list[Value] = []
+    for (low, below), (high, above) in pairwise(sides):
+        if below == above:
+            continue
+        if 0 in (below, above):
+            found.append(low if below == 0 else high)
+            continue
+        for _ in range(bits + 100):
+            middle = (low + high) / 2
+            if (high - low) * 2**bits < abs(middle) or (here := side(middle)) == 0:
+                break
+            low, high = (middle, high) if here == below else (low, middle)
+        found.append(arb(low).union(arb(high)) if side(middle) != 0 else middle)
+    return found
+
+
+def literals(*nodes: Node) -> list[fmpq]:
+    """The numbers that the formulas mention, and their negatives."""
+    texts = {part.label for node in nodes for part in tree.walk(node) if part.op == "number"}
+    return [sign * tree.literal_value(text) for text in sorted(texts) for sign in (1, -1)]
+
+
+def around(crossings: Iterable[Value], within: Range, integer: bool) -> list[fmpq]:
+    """Values at every exact crossing and inside every stretch that the crossings mark off."""
+    found = list(crossings)
+    centres = [values.as_fraction(crossing) for crossing in found]
+    if integer:
+        chosen = [fmpq(centre.floor() + step) for centre in centres for step in (-1, 0, 1, 2)]
+    else:
+        chosen = [crossing for crossing in found if type(crossing) is fmpq]
+        inside = sorted(filter(within.holds, centres))
+        if inside:
+            low = inside[0] - abs(inside[0]) - 1 if within.low is None else within.low
+            high = inside[-1] + abs(inside[-1]) + 1 if within.high is None else within.high
+            for a, b in pairwise([low, *inside, high]):
+                chosen += [a + (b - a) * fmpq(38, 101), b - (b - a) / 1013]
+    ordered = sorted(filter(within.holds, chosen))
+    return [value for value, after in pairwise([*ordered, None]) if value != after]

@@ -1,0 +1,198 @@
+"""Do two equations, or two systems, have the same real solutions?
+
+An equation is given as its residual, the left side less the right.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from flint import arb, fmpq
+
+from grader.maths import crossings, sympy_client, tree, values
+from grader.maths.comparison import Comparison, Match, compare
+from grader.maths.draws import MODERATE_ROWS, ROWS
+from grader.maths.evaluation import Evaluator, Formula, Point
+from grader.maths.normal_form import proves_equal
+from grader.maths.probes import describe_point, probes_of
+from grader.maths.scope import Scope
+from grader.maths.tree import Node
+from grader.maths.values import NoValue, Value
+from grader.verdicts import Evidence
+
+_BITS, _ROOT_BITS = 512, 160
+_UNDECIDED = Comparison(Match.UNDECIDED, None, "The solutions could not be found.")
+
+
+def degree(node: Node, unknowns: frozenset[str]) -> int:
+    """0 if it is free of the unknowns, 1 if it is linear in them, else more."""
+    op, args, label = node
+    if op == "name":
+        return int(label in unknowns)
+    if op in ("add", "neg", "mul"):
+        degrees = [degree(arg, unknowns) for arg in args]
+        return sum(degrees) if op == "mul" else max(degrees)
+    if op == "div":
+        return degree(args[0], unknowns) + 2 * degree(args[1], unknowns)
+    return 2 if tree.free_names(node) & unknowns else 0
+
+
+class LinearReport(NamedTuple):
+    false: list[int]
+    """The positions of the equations that the reference does not imply."""
+    rank: int
+    """How many independent true equations there are."""
+    needed: int
+    exact: bool
+
+
+def check_linear(
+    reference: Sequence[Node], answer: Sequence[Node], unknowns: Sequence[str], scope: Scope
+) -> LinearReport | None:
+    """Row-reduce at generic values of the other names. None if either side is not linear."""
+    equations = [*reference, *answer]
+    if any(degree(equation, frozenset(unknowns)) > 1 for equation in equations):
+        return None
+    parameters = set().union(*map(tree.free_names, equations)).difference(unknowns)
+    points = list(probes_of(scope).rows(3, MODERATE_ROWS + 12)) if parameters else [{}]
+    formulas = list(map(Evaluator().compile, equations))
+    reports = []
+    with values.precision(_BITS):
+        for point in points[:3] + points[-6:] * bool(parameters):
+            rows = [_row(formula, unknowns, point) for formula in formulas]
+            known = [row for row in rows[: len(reference)] if row]
+            if len(known) < len(reference):
+                continue
+            basis, given = _echelon(known), rows[len(reference) :]
+            false = [n for n, row in enumerate(given) if not row or _remainder(row, basis)]
+            true = _echelon([row for n, row in enumerate(given) if row and n not in false])
+            exact = not parameters and all(type(v) is fmpq for row in rows for v in row or ())
+            reports.append(LinearReport(false, len(true), len(basis), exact))
+    return max(reports, key=lambda report: (len(report.false), report.rank), default=None)
+
+
+def _row(formula: Formula, unknowns: Sequence[str], point: Point) -> list[Value] | None:
+    origin = {**point, **dict.fromkeys(unknowns, fmpq(0))}
+    try:
+        constant = formula(origin)
+        return [*(formula({**origin, name: fmpq(1)}) - constant for name in unknowns), constant]
+    except NoValue:
+        return None
+
+
+Basis = list[tuple[int, list[Value]]]
+
+
+def _remainder(row: list[Value], basis: Basis) -> tuple[int, list[Value]] | None:
+    """What is left of a row after elimination, with its pivot, or None if nothing is."""
+    for pivot, other in basis:
+        factor = row[pivot] / other[pivot]
+        row = [a - factor * b for a, b in zip(row, other, strict=True)]
+    return next(((n, row) for n, value in enumerate(row) if not values.may_be_zero(value)), None)
+
+
+def _echelon(rows: list[list[Value]]) -> Basis:
+    basis: Basis = []
+    for row in rows:
+        if left := _remainder(row, basis):
+            basis.append(left)
+    return basis
+
+
+def same_solutions(
+    reference: Sequence[Node], answer: Sequence[Node], unknowns: Sequence[str], scope: Scope
+) -> Comparison:
+    if len(reference) == len(answer) == 1 or len(unknowns) == 1:
+        return same_roots(reference, answer, unknowns, scope)
+    for ours, theirs, whose in ((reference, answer, "reference"), (answer, reference, "answer")):
+        solutions = sympy_client.ask("solve", list(ours), scope, list(unknowns))
+        if solutions is None:
+            return _UNDECIDED
+        for solution in solutions:
+            for residual in theirs:
+                result = compare(tree.ZERO, tree.substitute(residual, solution), scope)
+                if result.match is Match.UNDECIDED:
+                    return result
+                if not result.same:
+                    text = f"A solution of the {whose} does not solve the other side."
+                    return Comparison(Match.DIFFERENT, Evidence.COUNTEREXAMPLE, text)
+    return Comparison(Match.SAME, Evidence.SYMBOLIC, "SymPy finds the same solutions for both.")
+
+
+def same_roots(
+    reference: Sequence[Node],
+    answer: Sequence[Node],
+    unknowns: Sequence[str],
+    scope: Scope,
+    solvable_only: bool = False,
+) -> Comparison:
+    """Solve for each unknown in turn at probes of the other names, and test both sides there.
+
+    `solvable_only` skips the probes at which the reference has no solution in the domain.
+    """
+    probes, equations = probes_of(scope), [*reference, *answer]
+    names = set().union(*map(tree.free_names, equations))
+    shared = 0
+    with values.precision(_BITS):
+        evaluator = Evaluator()
+        sides = [list(map(evaluator.compile, side)) for side in (reference, answer)]
+        for unknown in unknowns:
+            rows = 1 if names <= {unknown} else MODERATE_ROWS if solvable_only else ROWS // 2
+            for base in probes.rows(0, rows):
+                points = [
+                    {**base, unknown: at} for at in _candidates(equations, unknown, base, scope)
+                ]
+                truths = [[_holds(side, point) for side in sides] for point in points]
+                if solvable_only and not any(ours for ours, _ in truths):
+                    continue
+                for point, (ours, theirs) in zip(points, truths, strict=True):
+                    shared += bool(ours and theirs)
+                    # Where one side has no value, it is a stretch that counts and not a hole.
+                    is_hole = (
+                        None in (ours, theirs)
+                        and len(names) > 1
+                        and base not in probes.rows(0, MODERATE_ROWS)
+                    )
+                    if bool(ours) != bool(theirs) and not is_hole:
+                        where = describe_point(point, names)
+                        text = f"At {where} only the {'reference' if ours else 'answer'} holds."
+                        return Comparison(Match.DIFFERENT, Evidence.COUNTEREXAMPLE, text, where)
+    if len(equations) == 2 and any(
+        proves_equal(reference[0], other, scope) for other in (answer[0], tree.neg(answer[0]))
+    ):
+        return Comparison(Match.SAME, Evidence.SYMBOLIC, "They are the same equation, rearranged.")
+    if not shared:
+        return _UNDECIDED
+    return Comparison(Match.SAME, Evidence.NUMERIC, "They have the same roots at every probe.")
+
+
+def _candidates(equations: list[Node], unknown: str, point: Point, scope: Scope) -> Iterator[Value]:
+    """Every root of any of the equations, and a value between each two."""
+    probes, evaluator = probes_of(scope), Evaluator()
+    within = probes.range_of(unknown, {k: v for k, v in point.items() if k != unknown})
+    roots: list[Value] = []
+    for equation in equations:
+        try:
+            top, _ = crossings.as_fraction_in(equation, unknown, point, evaluator)
+            # Rounded coefficients can lose a double root, which the derivative still has.
+            roots += crossings.real_roots(top) + crossings.real_roots(top.derivative())
+        except crossings.NotRational:
+            hints = crossings.literals(*equations)
+            roots += crossings.scanned(
+                equation, unknown, point, evaluator, within, hints, _ROOT_BITS
+            )
+        except NoValue:
+            continue
+    inside = [root for root in roots if within.holds(values.as_fraction(root))]
+    for root in [*inside, *crossings.around(inside, within, False), point[unknown]]:
+        if probes.is_integer(unknown) and len(point) == 1 and not arb(root).contains_integer():
+            continue
+        exact = type(root) is fmpq and root.height_bits() < _ROOT_BITS
+        yield root if exact else root + arb(0, abs(arb(root)).upper() / 2**_ROOT_BITS)
+
+
+def _holds(side: list[Formula], point: Point) -> bool | None:
+    try:
+        residuals = [arb(formula(point)) for formula in side]
+    except NoValue:
+        return None
+    return all(values.may_be_zero(residual) and residual.is_finite() for residual in residuals)

@@ -1,0 +1,175 @@
+"""Probes aimed at both sides of every abs, min, max, floor, case split and edge of a domain."""
+
+from collections.abc import Iterable, Iterator
+from itertools import combinations, islice
+
+from flint import fmpq
+
+from grader.maths import crossings, tree, values
+from grader.maths.definitions import written_out
+from grader.maths.evaluation import Evaluator, Point
+from grader.maths.functions import FUNCTIONS
+from grader.maths.probes import Probes
+from grader.maths.tree import Node
+from grader.maths.values import NoValue, Value
+
+_MOST_KINKS = 48
+_MOST_PAIRINGS = 24
+_MOST_WRITTEN_OUT = 200
+
+
+def loose_parts(node: Node) -> Iterator[Node]:
+    """Every subformula, with each bound index at its upper limit so that it can stand alone."""
+    pending = [node]
+    while pending:
+        node = pending.pop()
+        yield node
+        if node.op in tree.BINDERS and len(node.args) > 1:
+            body, low, high = node.args
+            end = next((e for e in (high, low) if tree.INFINITY not in tree.walk(e)), tree.ONE)
+            pending += [tree.substitute(body, {node.label: end}), low, high]
+        else:
+            pending += node.args
+
+
+def _watched(node: Node) -> tuple[dict[Node, bool], dict[Node, bool]]:
+    """Formulas whose zeros are kinks (True where any integer is one), and edges of the domain."""
+    kinks: dict[Node, bool] = {}
+    edges: dict[Node, bool] = {}
+    pending, written = [node], 0
+    while pending:
+        for part in loose_parts(pending.pop()):
+            op, args, label = part
+            if op == "relation":
+                kinks.setdefault(tree.sub(*args), False)
+            elif op == "pow" and not args[1].label.isdigit():
+                edges[args[0]] = False
+            elif op == "call":
+                row = FUNCTIONS[label]
+                if row.evaluate is None and written < _MOST_WRITTEN_OUT:
+                    written += 1
+                    pending.append(written_out(part))
+                elif row.kinks == "ties":
+                    pairs = islice(combinations(args, 2), _MOST_KINKS)
+                    kinks.update((tree.sub(a, b), False) for a, b in pairs)
+                elif row.kinks:
+                    kinks[args[0]] = row.kinks == "integers" or kinks.get(args[0], False)
+                for edge in row.edges:
+                    edges[tree.sub(args[0], tree.number(edge)) if edge else args[0]] = False
+    return kinks, edges
+
+
+def _levelled(node: Node, family: str) -> Node:
+    """The formula when all the members of a family share one value, named by the family's key."""
+    if node.op == "member" and tree.family_key(node.label) == family:
+        return tree.name(family)
+    return node._replace(args=tuple(_levelled(arg, family) for arg in node.args))
+
+
+def _is_monomial(node: Node) -> bool:
+    """Its sign changes only where a name's does, and the ordinary probes cover that."""
+    if node.op in ("mul", "div", "neg"):
+        return all(map(_is_monomial, node.args))
+    return not node.args or node.op == "member" or (node.op == "pow" and _is_monomial(node.args[0]))
+
+
+def aimed_points(
+    reference: Node, answer: Node, probes: Probes, shared_edges: bool = False
+) -> Iterator[Point]:
+    """`shared_edges` also looks past the reference's own edges, to find where it is defined."""
+    (kinks, own_edges), (more_kinks, edges) = _watched(reference), _watched(answer)
+    kinks |= {node: every or kinks.get(node, False) for node, every in more_kinks.items()}
+    watched = {**edges, **own_edges} if shared_edges else edges.keys() ^ own_edges.keys()
+    new_edges = [
+        edge for edge in (*edges, *own_edges) if edge in watched and not _is_monomial(edge)
+    ]
+    if not kinks and not new_edges:
+        return
+    hints = crossings.literals(reference, answer) if kinks or shared_edges else []
+    for row in (0, 2) if kinks else (0,):
+        point = probes.row(row)
+        if point is None:
+            continue
+        found: dict[str, list[Value]] = {}
+        for node in islice([*kinks, *new_edges], _MOST_KINKS):
+            scan = hints if node in kinks or shared_edges else None
+            for key, zeros in _zeros(node, kinks.get(node, False), point, probes, scan):
+                found.setdefault(key, []).extend(zeros)
+        yield from _points(found, point, row, probes)
+
+
+def _zeros(
+    node: Node, at_integers: bool, point: Point, probes: Probes, hints: list[fmpq] | None
+) -> Iterator[tuple[str, list[Value]]]:
+    if probes.definitions:
+        node = tree.substitute(node, probes.definitions)
+    evaluator = Evaluator()
+    for key in sorted(tree.free_names(node) & probes.symbols.keys()):
+        symbol = probes.symbols[key]
+        if symbol.function:
+            continue
+        moving = _levelled(node, key) if symbol.size else node
+        try:
+            for level in _levels(node, point, evaluator) if at_integers else (0,):
+                shifted = tree.sub(moving, tree.number(level)) if level else moving
+                yield key, _zeros_along(shifted, key, point, probes, hints)
+        except NoValue:
+            continue
+
+
+def _levels(node: Node, point: Point, evaluator: Evaluator) -> list[int]:
+    here = int(values.as_fraction(evaluator.compile(node)(point)).floor())
+    return sorted({-1, 0, 1, here, here + 1})
+
+
+def _zeros_along(
+    node: Node, key: str, point: Point, probes: Probes, hints: list[fmpq] | None
+) -> list[Value]:
+    evaluator = Evaluator()
+    try:
+        top, bottom = crossings.as_fraction_in(node, key, point, evaluator)
+    except crossings.NotRational:
+        if hints is None:
+            return []
+        return crossings.scanned(node, key, point, evaluator, probes.range_of(key, {}), hints)
+    return crossings.real_roots(top) + crossings.real_roots(bottom)
+
+
+def _points(
+    found: dict[str, list[Value]], point: Point, row: int, probes: Probes
+) -> Iterator[Point]:
+    choices = {}
+    for key, zeros in found.items():
+        try:
+            choices[key] = crossings.around(zeros, probes.range_of(key, {}), probes.is_integer(key))
+        except NoValue:
+            continue
+    moves = [{key: value} for key, options in choices.items() for value in options]
+    choices = {key: options for key, options in choices.items() if options}
+    if len(choices) > 1:  # Some cases begin only when two names are both past their thresholds.
+        moves += [
+            {
+                key: options[-1 - (n // 3**k) * (k + 1) % len(options)]
+                for k, (key, options) in numbered
+            }
+            for n in range(_MOST_PAIRINGS)
+            for numbered in [list(enumerate(choices.items()))]
+        ]
+    yield from moved_points(moves, point, row, probes)
+
+
+def moved_points(
+    moves: Iterable[dict[str, Value]], point: Point, row: int, probes: Probes
+) -> Iterator[Point]:
+    for move in moves:
+        variants = [move]
+        if any(isinstance(point[key], list) for key in move):  # Also move just one member.
+            variants.append(
+                {
+                    k: [v, *point[k][1:]] if isinstance(point[k], list) else v
+                    for k, v in move.items()
+                }
+            )
+        for changes in variants:
+            if (moved := probes.moved(point, row, changes)) is not None:
+                yield moved

@@ -1,0 +1,121 @@
+"""A tree as LaTeX, which also parses back to the same tree."""
+
+from grader.maths.functions import FUNCTIONS
+from grader.maths.notation.vocabulary import ACCENTS, GREEK_NAMES, name_parts
+from grader.maths.printing import ATOM, BINDING, POWER, PRODUCT, SIGNED
+from grader.maths.tree import BIG_OPERATORS, ONE, TRUE, ZERO, Node
+
+SIGNS = {"<=": r"\le", ">=": r"\ge", "!=": r"\ne", "≈": r"\approx"}
+_CONSTANTS = {"pi": r"\pi", "e": "e", "oo": r"\infty", "true": r"\text{True}"}
+# These cover the product after them, so they need brackets unless they come last.
+_OPEN_ENDED = (BIG_OPERATORS - {"median"}) | {"limit", "derivative"}
+
+
+def latex(node: Node) -> str:
+    op, args, label = node
+    if op == "number":
+        return rf"\text{{{label}}}" if "e" in label else label.replace("%", r"\%")
+    if op == "name":
+        return latex_name(label)
+    if op == "constant":
+        return _CONSTANTS[label]
+    if op == "member":
+        return f"{latex_name(label)}_{{{latex(args[0])}}}"
+    if op == "add":
+        rest = (
+            f" - {_tight(t.args[0], PRODUCT)}" if t.op == "neg" else f" + {_tight(t, SIGNED)}"
+            for t in args[1:]
+        )
+        return _tight(args[0], SIGNED) + "".join(rest)
+    if op == "neg":
+        return "-" + _tight(args[0], PRODUCT)
+    if op == "mul":
+        return _product(args)
+    if op == "div":
+        return rf"\frac{{{latex(args[0])}}}{{{latex(args[1])}}}"
+    if op == "pow":
+        return f"{_atom(args[0])}^{{{latex(args[1])}}}"
+    if op in ("call", "apply"):
+        return _call(node)
+    if op == "relation":
+        return f"{latex(args[0])} {SIGNS.get(label, label)} {latex(args[1])}"
+    if op in ("and", "or"):
+        parts = (_bracketed(latex(arg)) if arg.op in ("and", "or") else latex(arg) for arg in args)
+        return rf" \l{op} ".join(parts)
+    if op == "indicator":
+        return rf"\mathbf{{1}}_{{\{{{latex(args[0])}\}}}}"
+    if op == "piecewise":
+        conditions = (r"\text{otherwise}" if c == TRUE else latex(c) for c in args[1::2])
+        rows = (f"{latex(v)} & {c}" for v, c in zip(args[::2], conditions, strict=True))
+        return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}"
+    return _binder(node)
+
+
+def latex_name(name: str) -> str:
+    base, subscript = name_parts(name)
+    letter = _word(base)
+    if subscript in ACCENTS:
+        return rf"\{subscript}{{{letter}}}"
+    return f"{letter}_{{{_word(subscript)}}}" if subscript else letter
+
+
+def _word(word: str) -> str:
+    if word in GREEK_NAMES and word not in ("Sigma", "Pi", "omicron"):
+        return "\\" + word
+    return word if len(word) == 1 or word.isdigit() else rf"\mathrm{{{word}}}"
+
+
+def _bracketed(text: str) -> str:
+    return rf"\left({text}\right)"
+
+
+def _tight(node: Node, least: int) -> str:
+    binding = ATOM if node.op == "div" else BINDING.get(node.op, ATOM)
+    return latex(node) if binding >= least else _bracketed(latex(node))
+
+
+def _atom(node: Node) -> str:
+    wide = node.op in (*_OPEN_ENDED, "div", "integral", "piecewise", "indicator")
+    return _bracketed(latex(node)) if wide or node.label == "factorial" else _tight(node, ATOM)
+
+
+def _product(factors: tuple[Node, ...]) -> str:
+    text = ""
+    for position, factor in enumerate(factors, 1):
+        closed = factor.op not in _OPEN_ENDED or position == len(factors)
+        shown = _tight(factor, POWER) if closed else _bracketed(latex(factor))
+        numeric = shown[0] in "0123456789." or shown.startswith((r"\frac", r"\text", r"\mathbf"))
+        text += ("" if not text else r" \cdot " if numeric else " ") + shown
+    return text
+
+
+def _call(node: Node) -> str:
+    op, args, label = node
+    shown = [latex(arg) for arg in args]
+    if op == "apply":
+        name = label.rstrip("'")
+        return latex_name(name) + label[len(name) :] + _bracketed(", ".join(shown))
+    if label == "factorial":
+        return _atom(args[0]) + "!"
+    template = FUNCTIONS[label].latex or rf"\operatorname{{{label}}}"
+    if "#" not in template:
+        return template + _bracketed(", ".join(shown))
+    first, *rest = template.split("#")
+    return first + "".join(arg + after for arg, after in zip(shown, rest, strict=True))
+
+
+def _binder(node: Node) -> str:
+    op, (inside, *rest), label = node
+    body, variable, bounds = _tight(inside, PRODUCT), latex_name(label), list(map(latex, rest))
+    if op == "derivative":
+        return rf"\frac{{d}}{{d{variable}}} {body}"
+    if op == "integral":
+        scripts = f"_{{{bounds[0]}}}^{{{bounds[1]}}}" if bounds else ""
+        return rf"\int{scripts} {body} \,\mathrm{{d}}{variable}"
+    if op == "limit":
+        side = "" if rest[1] == ZERO else "^{+}" if rest[1] == ONE else "^{-}"
+        return rf"\lim_{{{variable} \to {_atom(rest[0]) if side else bounds[0]}{side}}} {body}"
+    if op == "median":
+        over = _bracketed(", ".join([variable, *bounds]))
+        return r"\operatorname{median}" + _bracketed(f"{latex(inside)}, {over}")
+    return rf"\{op}_{{{variable}={bounds[0]}}}^{{{bounds[1]}}} {body}"

@@ -1,0 +1,17 @@
+"""Every bound on the work that one answer can cause. They count steps, never seconds."""
+
+CHARACTERS = 10_000
+TOKENS = 3_000
+BRACKET_DEPTH = 40
+TREE_DEPTH = 80
+DIGITS = 1_000
+"""In one number, and also the largest exponent after its `e`."""
+MAGNITUDE_DIGITS = 10**7
+"""No value may exceed 10 to this power."""
+STEPS = 250_000
+"""Operations spent inside sums and products, over all the probes of one comparison."""
+CALCULUS_STEPS = 600_000
+"""The same for integrals, infinite sums and derivatives."""
+PRECISION_BITS = 16_384
+SYMPY_SECONDS = 15
+"""The one clock. Running out leaves a numeric verdict standing, or gives `review`."""

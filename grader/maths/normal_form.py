@@ -1,0 +1,248 @@
+"""A cheap exact proof of equality: rational functions, with other subterms as atoms.
+
+It shows that two formulas are equal wherever both are defined. It never shows that they differ.
+"""
+
+from collections.abc import Callable
+from functools import reduce
+
+from flint import fmpq
+
+from grader.maths import tree
+from grader.maths.atoms import Atoms
+from grader.maths.definitions import written_out
+from grader.maths.fractions import UNIT, DividesByZero, GaveUp, Ratio, product_of, terms
+from grader.maths.functions import FUNCTIONS
+from grader.maths.powers import Powers, StartAgain
+from grader.maths.probes import probes_of
+from grader.maths.scope import DOMAINS, Domain, Scope
+from grader.maths.tree import Node
+
+_RESTARTS = 6
+_STEPS = 4_000
+_LONGEST_UNROLLED = 12
+_EVEN, _ODD = ("cos",), ("sin", "erf", "erfinv", "asin", "atan", "sign")
+
+
+class NormalForm:
+    def __init__(self, scope: Scope, root_orders: dict[str, int], open_sums: bool) -> None:
+        self.scope = scope
+        self.probes = probes_of(scope)
+        self.atoms = Atoms()
+        self.powers = Powers(self.atoms, root_orders)
+        self.open_sums = open_sums
+        self._bound: dict[str, tuple[int, Ratio]] = {}
+        self._names: dict[str, Ratio] = {}
+        self._steps = _STEPS
+        for inequality in self.probes.inequalities:
+            if tree.free_names(inequality) <= scope.scalars.keys():
+                low, high = inequality.args if "<" in inequality.label else inequality.args[::-1]
+                top, bottom = self.of(tree.sub(high, low))
+                self.atoms.facts += [top] if bottom is UNIT else []
+
+    def of(self, node: Node) -> Ratio:
+        op, args, label = node
+        if op == "name":
+            return self._bound[label][1] if label in self._bound else self._name(label)
+        if op == "number":
+            return Ratio.of(tree.literal_value(label))
+        self._steps -= 1
+        if self._steps < 0:
+            raise GaveUp
+        if op == "add":
+            return reduce(Ratio.plus, map(self.of, args))
+        if op == "mul":
+            return reduce(Ratio.times, map(self.of, args))
+        if op == "neg":
+            return self.of(args[0]).negated()
+        if op == "div":
+            return self.of(args[0]).times(self.of(args[1]).inverted())
+        if op == "pow":
+            if args[0] == tree.E:
+                return self.powers.exp(self.of(args[1]))
+            return self.powers.power(self.of(args[0]), self.of(args[1]))
+        if op == "call":
+            return self._call(node)
+        if op == "constant":
+            return self.powers.exp(Ratio(UNIT)) if label == "e" else self.atoms.get(label, sign=1)
+        if op == "member":
+            domain = DOMAINS[self.scope.families[label].domain]
+            return self._variable(tree.family_key(label), (self.of(args[0]),), domain)
+        if op in tree.BINDERS and len(args) > 1:
+            return self._binder(node)
+        if op in ("derivative", "integral"):
+            args = (*args, tree.name(label))
+        return self.atoms.get(f"{op} {label}", tuple(map(self.of, args)))
+
+    def _name(self, label: str) -> Ratio:
+        if label not in self._names:
+            if label in self.probes.definitions:
+                outer, self._bound = self._bound, {}
+                self._names[label] = self.of(self.probes.definitions[label])
+                self._bound = outer
+            else:
+                domain = DOMAINS[self.scope.scalars[label].domain]
+                self._names[label] = self._variable(f"name {label}", (), domain)
+        return self._names[label]
+
+    def _variable(self, kind: str, parts: tuple[Ratio, ...], domain: Domain) -> Ratio:
+        atom = self.atoms.find(kind, parts)
+        if atom is None:
+            low, high = domain.low, domain.high
+            atom = self.atoms.add(kind, parts, 1 if low in (0, 1) else -1 if high == 0 else 0)
+            value = atom.ratio.top
+            self.atoms.facts += (
+                [value - low] * (low == 1) + [1 - value] * (high == 1) if low is not None else []
+            )
+            if domain.integer and low is not None and high is not None:
+                self.atoms.relations.append((value - low) * (value - high))
+        return atom.ratio
+
+    def _call(self, node: Node) -> Ratio:
+        function = node.label
+        if FUNCTIONS[function].definition:
+            return self.of(written_out(node))
+        args = tuple(map(self.of, node.args))
+        if function in ("exp", "log", "abs"):
+            law: Callable[[Ratio], Ratio] = getattr(self.powers, function)
+            return law(args[0])
+        if function == "Gamma":
+            return self._gamma(args[0])
+        if function in _EVEN + _ODD:
+            return self._symmetric(function, args[0].reduced())
+        return self.atoms.get(function, args)
+
+    def _gamma(self, argument: Ratio) -> Ratio:
+        """Gamma(z + 1) = z*Gamma(z), until the constant term is in (0, 1]."""
+        argument = argument.reduced()
+        constant = (
+            dict(terms(argument.top)).get((), fmpq(0)) if argument.bottom is UNIT else fmpq(1)
+        )
+        shift = int(constant.ceil()) - 1
+        if abs(shift) > (1000 if argument.top.is_constant() else _LONGEST_UNROLLED):
+            return self.atoms.get("Gamma", (argument,))
+        base = argument.minus(Ratio.of(shift))
+        if base.constant() == fmpq(1, 2):
+            result = self.of(tree.call("sqrt", tree.PI))
+        else:
+            positive = base.bottom is UNIT and self.atoms.sign_of(base.top) > 0
+            result = (
+                base if base.constant() == 1 else self.atoms.get("Gamma", (base,), int(positive))
+            )
+        for step in range(min(shift, 0), max(shift, 0)):
+            factor = base.plus(Ratio.of(step))
+            if shift < 0 and factor.top.is_zero():
+                raise GaveUp
+            result = result.times(factor if shift > 0 else factor.inverted())
+        return result
+
+    def _symmetric(self, function: str, argument: Ratio) -> Ratio:
+        if argument.top.is_zero():
+            return Ratio.of(int(function in _EVEN))
+        flip = -1 if argument.top.leading_coefficient() < 0 else 1
+        parts = (argument.scaled(flip),)
+        if function == "cos" and not self.atoms.find("cos", parts):
+            sine, cosine = self.atoms.get("sin", parts).top, self.atoms.get("cos", parts).top
+            self.atoms.relations.append(cosine**2 + sine**2 - 1)
+        return self.atoms.get(function, parts).scaled(flip if function in _ODD else 1)
+
+    def _binder(self, node: Node) -> Ratio:
+        op, (body, *ends), variable = node
+        low, high = map(self.of, ends)
+        first, last = low.constant(), high.constant()
+        if (
+            op in ("sum", "prod")
+            and first is not None
+            and last is not None
+            and first.q == last.q == 1
+        ):
+            if 0 <= last - first < _LONGEST_UNROLLED:
+                indices = range(int(first.p), int(last.p) + 1)
+                items = (tree.substitute(body, {variable: tree.number(i)}) for i in indices)
+                return self.of(tree.joined("add" if op == "sum" else "mul", *items))
+        # Naming an index by its depth makes sum(x_i) and sum(x_j) the same atom.
+        outer = self._bound
+        depth = 1 + max((outer[n][0] for n in tree.free_names(node) & outer.keys()), default=-1)
+        self._bound = {**outer, variable: (depth, self._index(depth))}
+        inside = self.of(body)
+        self._bound = outer
+        if op == "prod" and not inside.top.is_zero() and self.powers.is_positive(inside):
+            return self.powers.exp(self._linear("sum", self.powers.log(inside), low, high, depth))
+        if op in ("sum", "integral"):
+            return self._linear(op, inside, low, high, depth)
+        return self.atoms.get(f"{op} {depth}", (inside, low, high), binds=depth)
+
+    def _index(self, depth: int) -> Ratio:
+        self.atoms.has_indices = True
+        atom = self.atoms.find(f"index {depth}", ()) or self.atoms.add(f"index {depth}")
+        atom.indices = frozenset({depth})
+        return atom.ratio
+
+    def _linear(self, op: str, body: Ratio, low: Ratio, high: Ratio, depth: int) -> Ratio:
+        """A sum or an integral, taken term by term with constant factors drawn out."""
+        top, bottom = Ratio(self.atoms.rewritten(body.top), body.bottom).reduced()
+        below = UNIT
+        if depth in self.atoms.indices_in(Ratio(bottom)):
+            content = terms(bottom.term_content())[0][0]
+            free = product_of(tuple(p for p in content if not self._depends(p[0], depth)))
+            below, bottom = bottom / free, free
+        if not self.open_sums and not top.is_zero():
+            lead = top.leading_coefficient()
+            whole = self._over(op, Ratio(top / lead, below), low, high, depth)
+            return whole.scaled(lead).times(Ratio(UNIT, bottom))
+        total = Ratio.of(0)
+        for monomial, coefficient in terms(top):
+            moving = product_of(tuple(p for p in monomial if self._depends(p[0], depth)))
+            still = product_of(tuple(p for p in monomial if not self._depends(p[0], depth)))
+            part = self._over(op, Ratio(moving, below), low, high, depth)
+            total = total.plus(part.times(Ratio(still * coefficient)))
+        return total.times(Ratio(UNIT, bottom))
+
+    def _depends(self, number: int, depth: int) -> bool:
+        return depth in self.atoms.by_number[number].indices
+
+    def _over(self, op: str, term: Ratio, low: Ratio, high: Ratio, depth: int) -> Ratio:
+        if term.constant() == 1:
+            return high.minus(low).plus(Ratio.of(int(op == "sum")))
+        if op == "sum":
+            positive = self.atoms.sign_of(term.top) == self.atoms.sign_of(term.bottom) == 1
+            return self.atoms.get(f"sum {depth}", (term, low, high), int(positive), binds=depth)
+        start, end = (
+            self.atoms.get(f"integral {depth}", (term, at), binds=depth) for at in (low, high)
+        )
+        return end.minus(start)
+
+
+def _run(scope: Scope, open_sums: bool, question: Callable[[NormalForm], bool]) -> bool:
+    root_orders: dict[str, int] = {}
+    for _ in range(_RESTARTS):
+        try:
+            return question(NormalForm(scope, root_orders, open_sums))
+        except StartAgain:
+            continue
+    raise GaveUp
+
+
+def proves_equal(a: Node, b: Node, scope: Scope, open_sums: bool = True) -> bool:
+    """Without `open_sums` no sum is split, so it tells whether two formulas have one form."""
+    try:
+        return a == b or _run(
+            scope, open_sums, lambda form: form.atoms.equal(form.of(a), form.of(b))
+        )
+    except GaveUp:
+        return False
+
+
+def divides_by_zero(node: Node, scope: Scope) -> bool:
+    """Whether a denominator, outside any case split, is zero everywhere."""
+    if any(
+        part.op in ("piecewise", "call") and part.label in ("", "binomial")
+        for part in tree.walk(node)
+    ):
+        return False
+    try:
+        return _run(
+            scope, True, lambda form: form.atoms.equal(Ratio(form.of(node).bottom), Ratio.of(0))
+        )
+    except GaveUp as reason:
+        return isinstance(reason, DividesByZero)

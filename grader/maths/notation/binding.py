@@ -1,0 +1,248 @@
+"""Checks every name, and spells out what a sum over a sample leaves unsaid."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from grader.errors import InputError
+from grader.maths import tree
+from grader.maths.notation.ellipsis import filled_in, is_dots
+from grader.maths.notation.lexer import unknown_name
+from grader.maths.notation.vocabulary import Vocabulary
+from grader.maths.tree import Node
+
+_SIGNS = ("=", "!=", "<", "<=", ">", ">=")
+_MEANS = ("mean", "average", "avg", "bar")
+_SPREADS = ("np.var", "np.std")
+_SHADOWED = {"e": tree.call("exp", tree.ONE), "pi": tree.call("acos", tree.neg(tree.ONE))}
+_MISPLACED = {
+    "list": "One value is expected here, so remove this comma. A decimal takes a point: 0.5.",
+    "dots": "Put the dots between a first and a last term, as in x_1 + ... + x_n.",
+    "generator": "Write this as sum(x[i] for i in range(n)) or sum(x_i, i, 1, n).",
+    "side": "Something is missing after this sign.",
+}
+
+
+@dataclass(frozen=True)
+class Binder:
+    names: Vocabulary
+    bound: frozenset[str] = frozenset()
+    current: str = field(default="")
+    """The index that a bare sample, as in `sum(x**2)`, runs over."""
+
+    def value(self, node: Node) -> Node:
+        op, args, label = node
+        if op == "number":
+            return node
+        if op == "name":
+            return self._name(node)
+        if op in ("add", "mul"):
+            if any(map(is_dots, args)):
+                items = filled_in("sum" if op == "add" else "prod", args, self._taken())
+                return self.value(tree.joined(op, *items))
+            return tree.joined(op, *map(self.value, args))
+        if op in ("neg", "div", "pow", "call", "apply"):
+            return Node(op, tuple(map(self.value, args)), label)
+        if op in tree.CONDITIONS:
+            return Node("indicator", (self.condition(node),))
+        if op in tree.BIG_OPERATORS:
+            return self._big(node)
+        if op in _MISPLACED:
+            raise InputError(f"misplaced_{op}", _MISPLACED[op], tree.span_of(node))
+        result: Node = getattr(self, f"_{op}")(node)
+        return result
+
+    def condition(self, node: Node) -> Node:
+        if node.op == "relation" and node.label in _SIGNS:
+            return node._replace(args=tuple(map(self.value, node.args)))
+        if node.op in ("and", "or"):
+            return tree.joined(node.op, *map(self.condition, node.args))
+        if node == tree.TRUE:
+            return node
+        raise InputError(
+            "bad_condition", "A condition such as x > 0 goes here.", tree.span_of(node)
+        )
+
+    def _taken(self) -> set[str]:
+        return {*self.bound, *(symbol.name for symbol in self.names.scope.symbols)}
+
+    def _within(self, variable: str, current: str = "") -> "Binder":
+        return replace(self, bound=self.bound | {variable}, current=current or self.current)
+
+    def _name(self, node: Node) -> Node:
+        scope, label = self.names.scope, node.label
+        if label in self.bound or label in scope.scalars:
+            return node
+        declared = self.names.declared(label)
+        if declared in scope.scalars or declared in self.bound:
+            return tree.name(str(declared))
+        if declared not in scope.families:
+            raise unknown_name(label, tree.span_of(node), scope)
+        if not self.current:
+            message = (
+                f"{declared} is a whole list of values. "
+                f"Use sum({declared}_i), mean({declared}) or one member such as {declared}_1."
+            )
+            raise InputError("bare_sample", message, tree.span_of(node))
+        return Node("member", (tree.name(self.current),), str(declared))
+
+    def _constant(self, node: Node) -> Node:
+        if node == tree.TRUE:
+            raise unknown_name("True", None, self.names.scope)
+        return _SHADOWED[node.label] if node.label in self.names.scope.scalars else node
+
+    def _member(self, node: Node) -> Node:
+        scope, index = self.names.scope, node.args[0]
+        if node.label not in scope.families:
+            raise InputError("bad_subscript", "This takes no subscript.", tree.span_of(node))
+        if index.op == "name" and index.label not in self._taken():
+            if not self.names.declared(index.label):
+                member = f"{node.label}_{index.label}"
+                message = f"Nothing says what {index.label} runs over. Use sum({member})."
+                raise InputError("free_index", message, tree.span_of(index))
+        return node._replace(args=(self.value(index),))
+
+    def _indicator(self, node: Node) -> Node:
+        return node._replace(args=(self.condition(node.args[0]),))
+
+    def _piecewise(self, node: Node) -> Node:
+        readers = (self.value, self.condition)
+        return node._replace(args=tuple(readers[i % 2](arg) for i, arg in enumerate(node.args)))
+
+    def _derivative(self, node: Node) -> Node:
+        variable = self._name(tree.name(node.label))
+        return Node("derivative", (self.value(node.args[0]),), variable.label)
+
+    def _integral(self, node: Node) -> Node:
+        if len(node.args) == 1:
+            return self._derivative(node)._replace(op="integral")
+        return self._limit(node)
+
+    def _limit(self, node: Node) -> Node:
+        body = self._within(node.label).value(node.args[0])
+        return node._replace(args=(body, *map(self.value, node.args[1:])))
+
+    def _big(self, node: Node) -> Node:
+        op, (body, *bounds), index = node
+        if body.op == "generator":
+            return self._big(self._from_generator(op, body))
+        if body.op == "name" and (family := self.names.family(body.label)) and not index:
+            index = tree.unused_name(self._taken())
+            body = Node("member", (tree.name(index),), family)
+        index = index or self._implied_index(body, node)
+        body = self._within(index, current=index).value(body)
+        low, high = map(self.value, bounds) if bounds else (tree.ONE, self._size(body, index, node))
+        return Node(op, (body, low, high), index)
+
+    def _implied_index(self, body: Node, node: Node) -> str:
+        """The index of `sum(x_i^2)`: the letter in its subscripts, preferably an unused one."""
+        scope, taken = self.names.scope, self._taken()
+        free_indices = {symbol.name for symbol in scope.symbols if symbol.runs_to}
+        for parts in (list(_outside_sums(body)), list(tree.walk(body))):
+            members = (part.args[0] for part in parts if part.op == "member")
+            subscripts = {letter for index in members for letter in tree.free_names(index)}
+            if any(part.op == "name" and self._is_bare_sample(part.label) for part in parts):
+                subscripts -= taken
+                return min(subscripts) if subscripts else tree.unused_name(taken)
+            letters = {part.label for part in parts if part.op == "name"}
+            strangers = {letter for letter in letters - taken if not self.names.declared(letter)}
+            for found in (
+                subscripts - taken,
+                subscripts & (free_indices | self.bound),
+                strangers & set("ijklm"),
+                letters & free_indices,
+            ):
+                if len(found) > 1:
+                    message = f"Say which index this runs over, as in {node.op}(..., i, 1, n)."
+                    raise InputError("unclear_index", message, tree.span_of(node))
+                if found:
+                    return found.pop()
+        return tree.unused_name(taken)
+
+    def _is_bare_sample(self, label: str) -> bool:
+        if label in self.bound or label in self.names.scope.scalars:
+            return False
+        return self.names.family(label) is not None
+
+    def _size(self, body: Node, index: str, node: Node) -> Node:
+        scope = self.names.scope
+        sizes = {
+            scope.families[part.label].size
+            for part in tree.walk(body)
+            if part.op == "member" and index in tree.free_names(part)
+        } or set(scope.sizes)
+        if len(sizes) != 1:
+            message = f"Say what this runs over, as in {node.op}(..., {index}, 1, n)."
+            raise InputError("missing_limits", message, tree.span_of(node))
+        return tree.name(sizes.pop())
+
+    def _from_generator(self, op: str, generator: Node) -> Node:
+        """Python's `... for i in range(n)` and `... for v in x`."""
+        body, loop = generator.args
+        if loop.op != "relation" or loop.label != "in" or loop.args[0].op not in ("name", "member"):
+            raise InputError("bad_loop", _MISPLACED["generator"], tree.span_of(generator))
+        variable, source = loop.args
+        if source.op == "name" and (family := self.names.family(source.label)):
+            if variable.op == "member":
+                return Node(op, (body,), variable.args[0].label)
+            index = tree.unused_name(self._taken() | {variable.label})
+            member = Node("member", (tree.name(index),), family)
+            return Node(op, (tree.substitute(body, {variable.label: member}),), index)
+        if source.label != "range" or len(source.args) > 2 or variable.op != "name":
+            raise InputError("bad_loop", _MISPLACED["generator"], tree.span_of(generator))
+        start, stop = (tree.ZERO, *source.args)[-2:]
+        if start == tree.ZERO:  # Python counts a sample's members from 0.
+            body = _shifted(body, variable)
+        return Node(op, (body, start, tree.sub(stop, tree.ONE)), variable.label)
+
+    def _form(self, node: Node) -> Node:
+        label, args = node.label, node.args
+        if label.endswith(" of"):
+            return self._of_listed(label.removesuffix(" of"), node)
+        if label == "order statistic":
+            return self._order_statistic(args[0])
+        if label == "range" or len(args) > 1 + (label in _SPREADS):
+            raise InputError("bad_arguments", f"Write this as {label}(x).", tree.span_of(node))
+        total = self._big(Node("sum", args[:1], tree.located("", tree.span_of(node) or (0, 0))))
+        body, low, high = total.args
+        count = high if low == tree.ONE else tree.add(tree.sub(high, low), tree.ONE)
+        if label == "len":
+            return count
+        if label in _MEANS:
+            return tree.div(total, count)
+        square = tree.power(tree.sub(body, tree.div(total, count)), tree.TWO)
+        freedom = tree.sub(count, self.value(args[1])) if args[1:] else count
+        variance = tree.div(total._replace(args=(square, low, high)), freedom)
+        return variance if label == "np.var" else tree.call("sqrt", variance)
+
+    def _of_listed(self, op: str, node: Node) -> Node:
+        items = list(node.args)
+        while any(map(is_dots, items)):
+            items = filled_in(op, items, self._taken())
+        values = tuple(map(self.value, items))
+        if len(values) == 1:
+            return values[0]
+        if op == "median":
+            raise InputError("bad_arguments", "Write this as median(x).", tree.span_of(node))
+        if op in ("max", "min"):
+            return tree.call(op, *values)
+        return tree.joined("add" if op == "sum" else "mul", *values)
+
+    def _order_statistic(self, member: Node) -> Node:
+        """`x_(1)` and `x_(n)` are the smallest and the largest value."""
+        read = self._member(member)
+        size = tree.name(self.names.scope.families[member.label].size)
+        op = {tree.ONE: "min", size: "max"}.get(read.args[0])
+        return self._big(Node(op, (tree.name(member.label),))) if op else read
+
+
+def _outside_sums(node: Node) -> Iterator[Node]:
+    if node.op not in (*tree.BIG_OPERATORS, "form"):
+        yield node
+        for arg in node.args:
+            yield from _outside_sums(arg)
+
+
+def _shifted(node: Node, index: Node) -> Node:
+    if node.op == "member" and index.label in tree.free_names(node):
+        return node._replace(args=(tree.add(node.args[0], tree.ONE),))
+    return node._replace(args=tuple(_shifted(arg, index) for arg in node.args))

@@ -1,0 +1,228 @@
+"""Calls that are more than a function of numbers: `sum(f, i, 1, n)`, `diff(f, x)`, `log_2`."""
+
+from collections.abc import Callable
+
+from grader.errors import InputError
+from grader.maths import tree
+from grader.maths.functions import FUNCTIONS
+from grader.maths.notation.scanner import Token
+from grader.maths.tree import Node, located
+
+Args = tuple[Node, ...]
+_HIGHEST_DERIVATIVE = 4
+_MINUS_ONE = tree.neg(tree.ONE)
+
+
+def _error(head: str, note: str, message: str) -> InputError:
+    return InputError(note, message, getattr(head, "span", None))
+
+
+def _usage(head: str, example: str) -> InputError:
+    return _error(head, "bad_arguments", f"Write this as {example}.")
+
+
+def _relabelled(head: str, label: str) -> str:
+    return located(label, head.span) if isinstance(head, tree.Located) else label
+
+
+def _ranges(args: Args) -> list[Args]:
+    """SymPy's `(i, 1, n), (j, 1, m)`, or Maxima's `i, 1, n`."""
+    return [arg.args for arg in args] if all(arg.op == "list" for arg in args) else [args]
+
+
+def _big(op: str) -> Callable[[str, Args], Node]:
+    def build(head: str, args: Args) -> Node:
+        if len(args) == 1 and args[0].op == "list":
+            args = args[0].args
+        elif len(args) == 1:
+            return Node(op, args, _relabelled(head, ""))
+        elif op in ("sum", "prod") and not any(arg.op == "dots" for arg in args):
+            return _over_ranges(head, op, args, f"{op}(x_i, i, 1, n)")
+        elif len(args) == 2 and args[1].op == "list":
+            return _over_ranges(head, op, args, f"{op}(x_i, (i, 1, n))")
+        return Node("form", args, _relabelled(head, f"{op} of"))
+
+    return build
+
+
+def _over_ranges(head: str, op: str, args: Args, example: str) -> Node:
+    body = args[0]
+    for index, *bounds in _ranges(args[1:]):
+        if index.op != "name" or len(bounds) not in (0, 2):
+            raise _usage(head, example)
+        body = Node(op, (body, *bounds), index.label)
+    return body
+
+
+def _integral(head: str, args: Args) -> Node:
+    if len(args) < 2:
+        raise _usage(head, "integrate(f, x, a, b)")
+    return _over_ranges(head, "integral", args, "integrate(f, x, a, b)")
+
+
+def _derivative(head: str, args: Args) -> Node:
+    body, *rest = args
+    variables: list[str] = []
+    for arg in (part for item in rest for part in (item.args if item.op == "list" else [item])):
+        if arg.op == "name":
+            variables.append(arg.label)
+        elif variables and arg.op == "number" and arg.label in ["1", "2", "3", "4"]:
+            variables += variables[-1:] * (int(arg.label) - 1)
+        else:
+            variables = []
+            break
+    if not 0 < len(variables) <= _HIGHEST_DERIVATIVE:
+        raise _usage(head, f"diff(f, x) or diff(f, x, 2), up to order {_HIGHEST_DERIVATIVE}")
+    for variable in variables:
+        body = Node("derivative", (body,), variable)
+    return body
+
+
+def _limit(head: str, args: Args) -> Node:
+    side = tree.ZERO
+    if args[-1].op == "side":
+        side = tree.ONE if args[-1].label == "+" else _MINUS_ONE
+        args = (*args[:-1], args[-1].args[0])
+    if len(args) == 2 and args[1].op == "relation" and args[1].label in ("->", "="):
+        args = (args[0], *args[1].args)
+    if len(args) != 3 or args[1].op != "name":
+        raise _usage(head, "limit(f, x, a)")
+    return Node("limit", (args[0], args[2], side), args[1].label)
+
+
+def _piecewise(head: str, args: Args) -> Node:
+    if not all(arg.op == "list" and len(arg.args) == 2 for arg in args):
+        if len(args) != 2 or args[0].op == "list":
+            raise _usage(head, "Piecewise((value, condition), (value, True))")
+        return Node("piecewise", args)
+    return Node("piecewise", tuple(part for arg in args for part in arg.args))
+
+
+def _fixed(example: str, build: Callable[..., Node]) -> Callable[[str, Args], Node]:
+    def checked(head: str, args: Args) -> Node:
+        if len(args) != example.count(",") + 1:
+            raise _usage(head, f"{head}({example})")
+        return build(*args)
+
+    return checked
+
+
+def _for_binding(head: str, args: Args) -> Node:
+    return Node("form", args, head)
+
+
+def _refused(message: str) -> Callable[[str, Args], Node]:
+    def refuse(head: str, args: Args) -> Node:
+        raise _error(head, "unknown_name", message)
+
+    return refuse
+
+
+def _root(radicand: Node, degree: Node) -> Node:
+    if degree == tree.number(3):
+        return tree.call("cbrt", radicand)
+    return tree.power(radicand, tree.div(tree.ONE, degree))
+
+
+def _comparison(sign: str) -> Callable[[str, Args], Node]:
+    return _fixed("a, b", lambda left, right: tree.relation(left, sign, right))
+
+
+_SIGNS = {"Eq": "=", "Ne": "!=", "Lt": "<", "Le": "<=", "Gt": ">", "Ge": ">="}
+FORMS: dict[str, Callable[[str, Args], Node]] = {
+    **dict.fromkeys(("sum", "Sum", "summation", "fsum"), _big("sum")),
+    **dict.fromkeys(("prod", "product", "Product"), _big("prod")),
+    **{op: _big(op) for op in ("max", "min", "median")},
+    **dict.fromkeys(("integrate", "integral", "Integral", "int"), _integral),
+    **dict.fromkeys(("diff", "Derivative"), _derivative),
+    **dict.fromkeys(("limit", "Limit", "lim"), _limit),
+    **dict.fromkeys(("Piecewise", "piecewise"), _piecewise),
+    **dict.fromkeys(("mean", "average", "avg", "bar", "len", "range"), _for_binding),
+    **dict.fromkeys(("np.var", "np.std"), _for_binding),
+    **dict.fromkeys(("indicator", "I"), _fixed("condition", lambda c: Node("indicator", (c,)))),
+    **dict.fromkeys(("Rational", "Fraction", "frac"), _fixed("a, b", tree.div)),
+    **dict.fromkeys(("pow", "power"), _fixed("a, b", tree.power)),
+    **dict.fromkeys(("S", "Integer", "float"), _fixed("a", lambda value: value)),
+    **{word: _comparison(sign) for word, sign in _SIGNS.items()},
+    "And": lambda _, args: Node("and", args),
+    "Or": lambda _, args: Node("or", args),
+    "where": _fixed("condition, a, b", lambda c, a, b: Node("piecewise", (a, c, b, tree.TRUE))),
+    "root": _fixed("x, n", _root),
+    "square": _fixed("x", lambda value: tree.power(value, tree.TWO)),
+    "√": _fixed("x", lambda value: tree.call("sqrt", value)),
+    "N": _refused("N(...) is a normal distribution. For a product, put * before the bracket."),
+}
+
+
+def applied(head: str, args: Args) -> Node:
+    if head in FORMS:
+        return FORMS[head](head, args)
+    if head == "log" and len(args) == 2:
+        return _logarithm(*args)
+    arity = FUNCTIONS[head].arity
+    if len(args) != arity:
+        raise _usage(head, f"{head}({', '.join('xy'[:arity])})")
+    return tree.call(str(head), *args)
+
+
+def called(token: Token, args: Args, lower: Node | None, upper: Node | None) -> Node:
+    """A function with its scripts: `log_2(x)`, `sin^2(x)`, `Phi^-1(q)`, `\\sqrt[3]{x}`."""
+    head = located(token.text, token.span)
+    if upper == _MINUS_ONE:
+        if head not in FUNCTIONS or not FUNCTIONS[head].inverse:
+            message = f"{head}^-1 could be an inverse or a reciprocal. Write it another way."
+            raise _error(head, "ambiguous_inverse", message)
+        head, upper = located(FUNCTIONS[head].inverse, token.span), None
+    if lower is not None:
+        if head not in ("log", "root"):
+            raise _error(head, "bad_subscript", f"{head} takes no subscript. Remove it.")
+        args = (*args, lower)
+    node = Node("apply", args, head) if token.type == "APPLY" else applied(head, args)
+    return node if upper is None else tree.power(node, upper)
+
+
+def _logarithm(argument: Node, base: Node) -> Node:
+    if base.op == "number" and f"log{base.label}" in ("log2", "log10"):
+        return tree.call(f"log{base.label}", argument)
+    return Node("div", (tree.call("log", argument), tree.call("log", base)), located("", (0, 0)))
+
+
+def is_logarithm_to_a_base(node: Node) -> bool:
+    return node.op == "div" and isinstance(node.label, tree.Located)
+
+
+def scripted(head: str, body: Node, lower: Node | None, upper: Node | None) -> Node:
+    """A big operator with its scripts: `_i`, `_{i=1}^n`, `_1^n`, `_{1 <= i <= n}`, `_{k >= 0}`."""
+    op = str(head)
+    if op == "limit":
+        return _limit(head, (body, lower or body))
+    if lower is None and upper is None:
+        return Node(op, (body,), _relabelled(head, ""))
+    if lower is None or (lower.op == "name" and upper is not None):
+        index = lower.label if lower else _relabelled(head, "")
+        return Node(op, (body, tree.ONE, upper or tree.ONE), index)
+    if lower.op == "name":
+        return Node(op, (body,), lower.label)
+    if upper is not None and lower.op not in (*tree.CONDITIONS, "list"):
+        return Node(op, (body, lower, upper), _relabelled(head, ""))
+    if lower.op == "relation" and lower.args[0].op == "name":
+        index, start = lower.args[0].label, lower.args[1]
+        if lower.label == "=" and upper is not None:
+            return Node(op, (body, start, upper), index)
+        if lower.label == ">=" and upper is None:
+            return Node(op, (body, start, tree.INFINITY), index)
+        if lower.label == "<=" and upper is None:
+            return Node(op, (body, tree.ONE, start), index)
+    if lower.op == "and" and [link.label for link in lower.args] == ["<=", "<="] and not upper:
+        (start, middle), (_, end) = (link.args for link in lower.args)
+        if middle.op == "name":
+            return Node(op, (body, start, end), middle.label)
+    raise _error(head, "bad_limits", f"Write the limits as in \\{op}_{{i=1}}^{{n}}.")
+
+
+def compared(left: Node, sign: str, right: Node) -> Node:
+    if sign == "in" and right.op == "list" and len(right.args) == 2 and right.label in "([":
+        order = "<=" if right.label == "[" else "<"
+        low, high = right.args
+        return Node("and", (tree.relation(low, order, left), tree.relation(left, order, high)))
+    return tree.relation(left, sign, right)

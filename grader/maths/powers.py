@@ -1,0 +1,132 @@
+"""The laws of exponents and logarithms, for the normal form.
+
+Every power is exp(exponent * log(base)). A logarithm splits into logarithms of the absolute
+values of its argument's factors, which is true wherever it is defined. An exponential splits
+into one atom for each term of its argument.
+"""
+
+from math import lcm
+
+from flint import fmpq, fmpq_mpoly
+
+from grader.maths.atoms import Atoms
+from grader.maths.fractions import GENS, UNIT, GaveUp, Ratio, factored, product_of, terms
+
+_FINEST_ROOT = 60
+_FACTORISED_BITS = 40
+
+
+class StartAgain(Exception):
+    """A finer root of some atom is needed than the one already in use."""
+
+
+class Powers:
+    def __init__(self, atoms: Atoms, root_orders: dict[str, int]) -> None:
+        self.atoms = atoms
+        self._orders = root_orders
+
+    def power(self, base: Ratio, exponent: Ratio) -> Ratio:
+        fixed = exponent.constant()
+        if fixed is not None and fixed.q == 1:
+            return self._integer_power(base, int(fixed.p))
+        only_for_positive = fixed is not None and fixed.q % 2 == 0
+        if only_for_positive or self._sign(base) > 0:
+            return self.exp(exponent.times(self.log(base)))
+        return self.exp(exponent.times(self.atoms.get("signed log", (base,))))
+
+    def _integer_power(self, base: Ratio, exponent: int) -> Ratio:
+        if base.can_raise(exponent):
+            return base.raised(exponent)
+        flip = -1 if base.top.leading_coefficient() < 0 else 1
+        atom = self.atoms.get(f"power {exponent}", (base.scaled(flip),))
+        return atom.scaled(flip ** (exponent % 2))
+
+    def _factors(self, value: Ratio) -> tuple[fmpq, list[tuple[fmpq_mpoly, int]]]:
+        (above, tops), (below, bottoms) = map(factored, value)
+        return above / below, tops + [(factor, -count) for factor, count in bottoms]
+
+    def _sign(self, value: Ratio) -> int:
+        constant, factors = self._factors(value)
+        sign = 1 if constant > 0 else -1
+        for factor, count in factors:
+            sign *= self.atoms.sign_of(factor) if count % 2 else 1
+        return sign
+
+    def is_positive(self, value: Ratio) -> bool:
+        return self._sign(value) > 0
+
+    def log(self, value: Ratio) -> Ratio:
+        """The logarithm of the absolute value."""
+        constant, factors = self._factors(value)
+        total = Ratio.of(0)
+        for whole, direction in ((abs(constant.p), 1), (constant.q, -1)):
+            primes = whole.factor() if whole.bit_length() <= _FACTORISED_BITS else [(whole, 1)]
+            for prime, count in primes:
+                atom = self.atoms.get("log", (Ratio.of(fmpq(prime)),), sign=1)
+                total = total.plus(atom.scaled(direction * int(count)))
+        for factor, count in factors:
+            total = total.plus(self._log_of_factor(factor).scaled(count))
+        return total
+
+    def _log_of_factor(self, factor: fmpq_mpoly) -> Ratio:
+        atom = self.atoms.only(factor)
+        if atom and atom.kind == "exp":
+            return atom.parts[0]
+        if atom and atom.kind == "abs":
+            return self.log(atom.parts[0])
+        return self.atoms.get("log", (Ratio(factor),))
+
+    def abs(self, value: Ratio) -> Ratio:
+        if value.top.is_zero():
+            return value
+        constant, factors = self._factors(value)
+        result = Ratio.of(abs(constant))
+        for factor, count in factors:
+            result = result.times(self._abs_of_factor(factor).raised(count))
+        return result
+
+    def _abs_of_factor(self, factor: fmpq_mpoly) -> Ratio:
+        if sign := self.atoms.sign_of(factor):
+            return Ratio(factor * sign)
+        atom = self.atoms.find("abs", (Ratio(factor),))
+        if atom is None:
+            atom = self.atoms.add("abs", (Ratio(factor),), sign=1)
+            self.atoms.relations.append(GENS[atom.number] ** 2 - factor**2)
+        return atom.ratio
+
+    def exp(self, value: Ratio) -> Ratio:
+        top, bottom = value.reduced()
+        whole, rest = (top, None) if bottom is UNIT else divmod(top, bottom)
+        result = Ratio(UNIT)
+        for part, below in ((whole, UNIT), (rest, bottom)):
+            for monomial, coefficient in terms(part) if part is not None else ():
+                unit = Ratio(product_of(monomial), below)
+                result = result.times(self._exp_of_term(unit, coefficient))
+        return result
+
+    def _exp_of_term(self, unit: Ratio, coefficient: fmpq) -> Ratio:
+        inner = self.atoms.only(unit.top) if unit.bottom is UNIT else None
+        base = None
+        if inner and inner.kind in ("log", "signed log"):
+            base = (
+                self._abs_of_factor(inner.parts[0].top) if inner.kind == "log" else inner.parts[0]
+            )
+            if coefficient.q == 1:
+                return self._integer_power(base, int(coefficient.p))
+        key = f"{unit.top}/{unit.bottom}"
+        order = self._orders.setdefault(key, int(coefficient.q))
+        if order % coefficient.q:
+            self._orders[key] = lcm(order, int(coefficient.q))
+            raise StartAgain
+        step = (unit.scaled(fmpq(1, order)),)
+        atom = self.atoms.find("exp", step)
+        if atom is None:
+            signed = any(
+                self.atoms.by_number[n].kind == "signed log" for n, _ in terms(unit.top)[0][0]
+            )
+            atom = self.atoms.add("exp", step, sign=int(not signed))
+            if base is not None:
+                if order > _FINEST_ROOT:
+                    raise GaveUp
+                self.atoms.relations.append(GENS[atom.number] ** order * base.bottom - base.top)
+        return atom.ratio.raised(int((coefficient * order).p))

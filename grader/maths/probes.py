@@ -1,0 +1,207 @@
+"""Points of a scope's domain that satisfy its constraints exactly."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from flint import fmpq
+
+from grader.maths import tree, values
+from grader.maths.draws import Range, draw
+from grader.maths.evaluation import Evaluator, Formula, Point
+from grader.maths.notation.parser import parse, parse_condition
+from grader.maths.scope import DOMAINS, Scope, Symbol
+from grader.maths.tree import Node, family_key
+from grader.maths.values import NoValue, Value
+
+_FLIPPED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+_LARGEST_SAMPLE = 20_000
+_RETRIES = 8
+_RETRY_STRIDE = 1_000
+_DISTINCT_MEMBERS = 211
+# Stand-ins for an unknown function: unrelated to each other, and quick to vanish far out.
+_POSITIVE_EXAMPLES = (
+    "(2 + sin(t + 1))*exp(-t^2/3)",
+    "(1 + t^2 + t^4/7)*exp(t/2 - t^2/2)/3",
+    "(3 + cos(2*t - 1))*exp(-(t - 1)^2/5)/2",
+)
+_SIGNED_EXAMPLES = ("(t^3/5 - t + 1/3)*exp(-t^2/4)", "(t/2 - 1/7 - t^2)*exp(-(t + 1)^2/3)")
+
+
+class Bound(NamedTuple):
+    """A constraint with a bare name on one side: `name sign other`."""
+
+    sign: str
+    other: Formula
+    needs: set[str]
+
+
+def key_of(symbol: Symbol) -> str:
+    return family_key(symbol.name) if symbol.size else symbol.name
+
+
+class Probes:
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+        self.symbols = {key_of(symbol): symbol for symbol in scope.symbols}
+        self.definitions: dict[str, Node] = {}
+        """Names that a constraint such as `n = x_A + x_B` fixes."""
+        self.inequalities: list[Node] = []
+        self._bounds: dict[str, list[Bound]] = {key: [] for key in self.symbols}
+        self._tests: list[Formula] = []
+        self._evaluator = Evaluator()
+        for constraint in _constraints(scope):
+            self._add(constraint)
+        self._defined = {key: self._evaluator.compile(v) for key, v in self.definitions.items()}
+        self._order = sorted(
+            enumerate(self.symbols.items()),
+            key=lambda entry: (entry[1][0] in self._defined, entry[1][1].name not in scope.sizes),
+        )
+        self._rows: dict[int, Point | None] = {}
+
+    def _add(self, constraint: Node) -> None:
+        op, sides, sign = constraint
+        if op == "and":
+            for part in sides:
+                self._add(part)
+            return
+        if sign == "=" and sides[0].op == "name":
+            self.definitions[sides[0].label] = tree.substitute(sides[1], self.definitions)
+            return
+        if sign in _FLIPPED:
+            self.inequalities.append(constraint)
+            for (bare, other), order in ((sides, sign), (sides[::-1], _FLIPPED[sign])):
+                if bare.op in ("name", "member"):
+                    key = bare.label if bare.op == "name" else family_key(bare.label)
+                    bound = Bound(order, self._evaluator.compile(other), tree.free_names(other))
+                    self._bounds[key].append(bound)
+        if tree.free_names(constraint) <= self.symbols.keys():
+            self._tests.append(self._evaluator.compile(constraint))
+
+    def row(self, row: int) -> Point | None:
+        """One of the standard points, or None if no draw for it met the constraints."""
+        if row not in self._rows:
+            self._rows[row] = self.drawn(row, {})
+        return self._rows[row]
+
+    def rows(self, start: int, stop: int) -> Iterator[Point]:
+        return (point for row in range(start, stop) if (point := self.row(row)) is not None)
+
+    def drawn(self, row: int, fixed: Mapping[str, Value]) -> Point | None:
+        """A point with some values given. A family's value is given to all of its members."""
+        with values.precision(values.START_BITS):
+            for attempt in range(_RETRIES if self._tests else 1):
+                try:
+                    return self._attempt(row, attempt * _RETRY_STRIDE, fixed)
+                except NoValue:
+                    continue
+        return None
+
+    def moved(self, point: Point, row: int, changes: Mapping[str, Value]) -> Point | None:
+        """A point with some values changed and, where the constraints allow, no others."""
+        kept = {key: value for key, value in point.items() if key not in self._defined}
+        return self.drawn(row, {**kept, **changes}) or self.drawn(row, changes)
+
+    def range_of(self, key: str, point: Point) -> Range:
+        domain = DOMAINS[self.symbols[key].domain]
+        low, high = (None if end is None else fmpq(end) for end in (domain.low, domain.high))
+        result = Range(
+            low, high, domain.closed and low is not None, domain.closed and high is not None
+        )
+        for sign, other, needs in self._bounds[key]:
+            if needs <= point.keys():
+                narrowed = result.above if ">" in sign else result.below
+                result = narrowed(values.as_fraction(other(point)), "=" in sign)
+        return result
+
+    def is_integer(self, key: str) -> bool:
+        return DOMAINS[self.symbols[key].domain].integer
+
+    def _attempt(self, row: int, shift: int, fixed: Mapping[str, Value]) -> Point:
+        self._evaluator.__init__()  # type: ignore[misc]
+        point = {key: value for key, value in fixed.items() if key in self.scope.scalars}
+        for slot, (key, symbol) in self._order:
+            if symbol.function:
+                point[key] = _stand_in(symbol, self.scope, slot + row)
+            elif symbol.size:
+                point[key] = self._members(key, point, fixed.get(key), slot + shift, row)
+            else:
+                given = self._defined[key](point) if key in self._defined else fixed.get(key)
+                point[key] = self._value(key, self.range_of(key, point), given, slot + shift, row)
+        if not all(test(point) for test in self._tests):
+            raise NoValue
+        return point
+
+    def _value(self, key: str, within: Range, given: Value, slot: int, row: int) -> Value:
+        domain, value = DOMAINS[self.symbols[key].domain], given
+        if value is None:
+            drawn = draw(slot, row)
+            if key in self.scope.sizes and drawn.count > 12:
+                drawn = drawn._replace(count=9 + drawn.count % 24)
+            value = within.integer(drawn) if domain.integer else within.real(drawn)
+            if domain.nonzero:
+                value = fmpq(-1 if drawn.negative else 1)
+        elif domain.integer and (
+            values.as_integer(value) is None or (domain.nonzero and not value)
+        ):
+            raise NoValue
+        if not within.holds(value):
+            raise NoValue
+        return value
+
+    def _members(self, key: str, point: Point, given: Value, slot: int, row: int) -> list[Value]:
+        size = values.as_integer(point[self.symbols[key].size]) or 0
+        if not 0 < size <= _LARGEST_SAMPLE:
+            raise NoValue
+        within = self.range_of(key, point)
+        known = given if isinstance(given, list) else [given] * size
+        distinct = [
+            self._value(key, within, known[i] if i < len(known) else None, 50 + slot * 7 + i, row)
+            for i in range(min(size, _DISTINCT_MEMBERS))
+        ]
+        return [distinct[i % len(distinct)] for i in range(size)]
+
+
+probes_of = lru_cache(maxsize=1024)(Probes)
+
+
+def _constraints(scope: Scope) -> Iterator[Node]:
+    for symbol in scope.symbols:
+        if symbol.runs_to:
+            yield tree.relation(tree.name(symbol.name), "<=", tree.name(symbol.runs_to))
+    if scope.constraints:
+        # In `x_i < theta` the index stands for every member.
+        with_index = scope.extended(Symbol("i", "count"))
+        yield from (parse_condition(text, with_index) for text in scope.constraints)
+
+
+def _stand_in(symbol: Symbol, scope: Scope, choice: int) -> Callable[..., Value]:
+    examples = symbol.examples or _POSITIVE_EXAMPLES + _SIGNED_EXAMPLES * (symbol.domain == "real")
+    formula = _example(examples[choice % len(examples)], scope if symbol.examples else Scope())
+
+    def function(point: Point, first: Value, *others: Value) -> Value:
+        for other in others:
+            first = first + other * (2 + first * other) / 3
+        return formula({**point, "t": first})
+
+    return function
+
+
+@cache
+def _example(text: str, scope: Scope) -> Formula:
+    return Evaluator().compile(parse(text, scope.extended(Symbol("t"))))
+
+
+def describe_point(point: Point, names: set[str]) -> str:
+    """Such as `n = 3, x = (1, 2, 6), theta = 0.5`."""
+    shown = []
+    for key in sorted(names.intersection(point)):
+        value = point[key]
+        if isinstance(value, list):
+            members = [*map(values.describe, value[:12]), *["..."] * (len(value) > 12)]
+            shown.append(f"{key.removesuffix('[]')} = ({', '.join(members)})")
+        else:
+            shown.append(
+                f"{key} = {'a test function' if callable(value) else values.describe(value)}"
+            )
+    return ", ".join(shown)

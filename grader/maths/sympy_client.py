@@ -1,0 +1,61 @@
+"""Asks SymPy, in a process of its own that is killed if it takes too long."""
+
+import atexit
+import os
+import pickle
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from grader.maths import limits
+from grader.maths.scope import Scope
+from grader.maths.tree import Node
+
+if TYPE_CHECKING:
+    from subprocess import Popen
+
+_lock = threading.Lock()
+_workers: "dict[int, Popen[bytes]]" = {}
+"""By process id, so that a forked process never talks to its parent's worker."""
+
+
+def ask(task: str, nodes: list[Node], scope: Scope, *extra: object) -> Any:
+    """The result of a function in `sympy_worker`, or None if SymPy failed or ran out of time."""
+    with _lock:
+        worker = _workers.get(os.getpid()) or _start()
+        assert worker.stdin and worker.stdout
+        timer = threading.Timer(limits.SYMPY_SECONDS, worker.kill)
+        timer.start()
+        try:
+            pickle.dump((task, nodes, (scope.symbols, scope.constraints), extra), worker.stdin)
+            worker.stdin.flush()
+            return pickle.load(worker.stdout)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            _stop()
+            return None
+        finally:
+            timer.cancel()
+
+
+def _start() -> "Popen[bytes]":
+    from subprocess import DEVNULL, PIPE, Popen
+
+    worker = _workers[os.getpid()] = Popen(
+        [sys.executable, "-m", "grader.maths.sympy_worker"],
+        stdin=PIPE,
+        stdout=PIPE,
+        stderr=DEVNULL,
+        # `-m` imports from the working folder first, and a student's must never be that.
+        cwd=Path(__file__).parents[2],
+        env={**os.environ, "PYTHONHASHSEED": "0"},
+    )
+    return worker
+
+
+@atexit.register
+def _stop() -> None:
+    if worker := _workers.pop(os.getpid(), None):
+        with suppress(OSError), worker:
+            worker.kill()

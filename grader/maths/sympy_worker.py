@@ -1,0 +1,68 @@
+"""The process that `sympy_client` talks to. It only ever receives trees, never typed text."""
+
+import pickle
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+
+import sympy as sp
+
+from grader.maths import tree
+from grader.maths.probes import probes_of
+from grader.maths.scope import Scope
+from grader.maths.sympy_bridge import from_sympy, symbols_of, to_sympy
+from grader.maths.tree import Node
+
+_MEMORY_BYTES = 2**30
+
+
+def _expressions(nodes: list[Node], scope: Scope) -> list[sp.Expr]:
+    definitions = probes_of(scope).definitions
+    return [to_sympy(tree.substitute(node, definitions), scope) for node in nodes]
+
+
+def work_out(nodes: list[Node], scope: Scope) -> list[Node]:
+    """Each formula with its limits, series, integrals and derivatives carried out."""
+    return [from_sympy(expression.doit()) for expression in _expressions(nodes, scope)]
+
+
+def simplify(nodes: list[Node], scope: Scope) -> list[Node]:
+    return [from_sympy(sp.simplify(expression.doit())) for expression in _expressions(nodes, scope)]
+
+
+def solve(residuals: list[Node], scope: Scope, unknowns: list[str]) -> list[dict[str, Node]] | None:
+    """The real solutions of a polynomial system, where SymPy can be trusted to find them all."""
+    symbols = [symbols_of(scope)[name] for name in unknowns]
+    equations = _expressions(residuals, scope)
+    if not all(equation.is_rational_function(*symbols) for equation in equations):
+        return None
+    return [
+        {symbol.name: from_sympy(value) for symbol, value in solution.items()}
+        for solution in sp.solve(equations, symbols, dict=True)
+    ]
+
+
+_TASKS: dict[str, Callable[..., object]] = {
+    "work_out": work_out,
+    "simplify": simplify,
+    "solve": solve,
+}
+
+
+def serve() -> None:
+    with suppress(ImportError, ValueError):  # Windows and macOS do not limit memory this way.
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY_BYTES, _MEMORY_BYTES))
+    while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
+        task, nodes, declarations, extra = pickle.load(sys.stdin.buffer)
+        try:
+            result = _TASKS[task](nodes, Scope(*declarations), *extra)
+        except Exception:  # SymPy raises every kind, and all of them mean "cannot tell".
+            result = None
+        pickle.dump(result, sys.stdout.buffer)
+        sys.stdout.buffer.flush()
+
+
+if __name__ == "__main__":
+    serve()
