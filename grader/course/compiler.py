@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, replace
+from functools import partial
 from itertools import product
 from math import prod
 from pathlib import Path
@@ -17,7 +18,7 @@ from grader.course.spec import AssignmentSpec, ExerciseSpec, PartSpec, Symbols
 from grader.course.spec_file import Place, SpecFile
 from grader.errors import InputError, SpecError
 from grader.kinds import kind_class
-from grader.kinds.base import Setting, TypedKind
+from grader.kinds.base import CodeKind, Setting, TypedKind
 from grader.maths.draws import ROWS
 from grader.maths.latex import latex
 from grader.maths.probes import probes_of
@@ -170,10 +171,12 @@ class ExerciseCompiler:
             missing = SpecError("solve gives no answer for this part", self.solver_path, 0, name)
             return replace(part, fault=self.fault or str(missing))
         try:
-            answer = (
-                as_text(value.value if isinstance(value, Solved) else value) if kind.solved else ""
-            )
-            setting = Setting(scope, self.solver_path.parent, self.params)
+            value = value.value if isinstance(value, Solved) else value
+            answer = as_text(value) if kind.solved else kind.own_answer()
+            prose = partial(self._filled, filled_prose, place=place, public=True)
+            if isinstance(kind, CodeKind):
+                answer = kind.model_answer(self.solver_path.parent, self.id, name)
+            setting = Setting(scope, self.solver_path.parent, self.params, prose)
             kind = replace(kind, **kind.derived_options(answer, setting))
             if kind.solved and isinstance(kind, TypedKind):
                 kind.read(answer, scope)

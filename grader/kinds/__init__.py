@@ -20,7 +20,10 @@ KINDS = {
     "condition": "condition.Condition",
     "chain": "chain.Chain",
     "witness": "witness.Witness",
+    "order": "order.Order",
     "essay": "essay.Essay",
+    "code": "code.Function",
+    "tests": "code.Suite",
 }
 
 

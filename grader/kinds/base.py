@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar
@@ -26,6 +26,8 @@ class Setting:
     scope: Scope
     reference_folder: Path = Path()
     params: Mapping[str, Any] = field(default_factory=dict)
+    filled: Callable[[str], str] = str
+    """Fills each `{{name}}` in prose that students will read."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +41,10 @@ class Kind(ABC):
     """Whether the solver must give an answer."""
     manual: ClassVar[bool] = False
     """Whether staff mark it, outside the autograder's maximum."""
+
+    def own_answer(self) -> str:
+        """The model answer of a kind that needs no solver, if its options imply one."""
+        return ""
 
     def derived_options(self, answer: str, setting: Setting) -> dict[str, Any]:
         """Options that follow from the model answer, such as a matrix's shape."""
@@ -90,13 +96,35 @@ class CodeJob:
     """Whether a student is checking their own work, which needs no isolation."""
     deadline: float | None = None
     """A `time.monotonic()` by which the whole submission must be done."""
+    seed: int = 0
+    """Grading leaves this alone. Another value gives the checks other inputs and draws."""
+
+
+@dataclass(frozen=True)
+class CodeExample:
+    """A submission that the author has written, to test the part with."""
+
+    name: str
+    files: Mapping[str, bytes]
+    right: bool
 
 
 @dataclass(frozen=True, kw_only=True)
 class CodeKind(Kind):
     """An answer that is a program."""
 
+    file: str = "solution.py"
+    starter: str = ""
+    """Code for the handout's copy of `file`."""
+
     solved: ClassVar[bool] = False
+
+    @abstractmethod
+    def model_answer(self, reference: Path, exercise: str, part: str) -> str:
+        """The model code. Raises `ValueError` if a file that the part needs is missing."""
+
+    @abstractmethod
+    def examples(self, reference: Path, exercise: str, part: str) -> Iterator[CodeExample]: ...
 
     @abstractmethod
     def run(self, job: CodeJob) -> Verdict: ...
