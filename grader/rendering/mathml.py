@@ -1,0 +1,130 @@
+"""LaTeX as MathML Core, the subset that every current browser draws with no script."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from html import escape, unescape
+from xml.etree.ElementTree import Element, tostring
+
+from latex2mathml.converter import convert_to_element
+
+# The converter also obeys \href, \style and \class, so only these attributes are let through.
+_ATTRIBUTES = frozenset(
+    {"accent", "accentunder", "columnalign", "columnlines", "rowlines", "displaystyle", "fence"}
+    | {"form", "largeop", "linethickness", "lspace", "rspace", "mathvariant", "maxsize", "minsize"}
+    | {"movablelimits", "scriptlevel", "stretchy", "width", "height", "depth"}
+)
+# What the converter lacks or misdraws, in terms of what it knows.
+_REWRITES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"\\begin\{(gathered|gather\*?)\}", r"\\begin{array}{c}"),
+        (r"\\begin\{aligned\}", r"\\begin{array}{rl}"),
+        (r"\\end\{(gathered|gather\*?|aligned)\}", r"\\end{array}"),
+        (r"\\mathrm\{(\w+)\}", r"\\text{\1}"),
+        (r"\\perp(\\!)+\\perp", "⫫"),
+        (r"\\sim(?![a-z])", "∼"),
+        (r"(?<=\d)\{,\}(?=\d)", r"\\text{,}"),
+    )
+]
+_RELATIONS = frozenset("=<>≤≥≠≈∼→⇒⟹⟂⊥⫫∝")
+_OPENING, _CLOSING, _BARS = frozenset("([{⟨⌊⌈"), frozenset(")]}⟩⌋⌉"), frozenset("|‖")
+_ACCENTS = {"^": "ˆ", "~": "˜"}
+_SCRIPTED = ("msub", "msup", "msubsup", "munder", "mover", "munderover")
+_THIN = "0.1667em"
+_LONGEST_UNBROKEN = 40
+
+
+@lru_cache(maxsize=4096)
+def maths_html(latex: str, display: bool = False) -> str:
+    """LaTeX that cannot be converted is shown as its source."""
+    source = latex
+    for pattern, replacement in _REWRITES:
+        source = pattern.sub(replacement, source)
+    try:
+        row = convert_to_element(source, display="block" if display else "inline")[0]
+    except Exception:  # The converter's errors have no common base.
+        return f"<code>{escape(latex)}</code>"
+    _tidy(row)
+    if display:
+        return f'<math display="block">{_serialised(row)}</math>'
+    pieces = _breakable(row) if len(latex) > _LONGEST_UNBROKEN else [row]
+    return "<wbr>".join(f"<math>{_serialised(piece)}</math>" for piece in pieces)
+
+
+def _serialised(element: Element) -> str:
+    return tostring(element, encoding="unicode", short_empty_elements=False)
+
+
+def _tidy(element: Element) -> None:
+    element.attrib = {
+        name: value
+        for name, value in element.attrib.items()
+        if name in _ATTRIBUTES and not value.startswith("negative")
+    }
+    # The converter leaves character references in its text, to be unescaped with the markup.
+    element.text = text = unescape(element.text or "")
+    if element.get("mathvariant") == "bold":
+        element.text = "".join(map(_bold, text))
+    if element.tag == "mi" and text in _RELATIONS:
+        element.tag = "mo"
+    if element.tag == "mo" and (text in _BARS or text == "/"):
+        element.attrib |= {"lspace": "0", "rspace": "0"}
+    for child in element:
+        _tidy(child)
+    if element.tag == "mover" and len(element) == 2 and element[1].tag == "mo":
+        element.set("accent", "true")
+        element[1].text = _ACCENTS.get(element[1].text or "", element[1].text)
+    if element.tag in ("mrow", "mtd", "mstyle", "msqrt"):
+        _space(element)
+
+
+def _bold(character: str) -> str:
+    name = re.sub(r"LATIN |GREEK |LETTER ", "", unicodedata.name(character, ""))
+    try:
+        return unicodedata.lookup(f"MATHEMATICAL BOLD {name}")
+    except KeyError:
+        return character
+
+
+def _nucleus(element: Element) -> Element:
+    return _nucleus(element[0]) if element.tag in _SCRIPTED and len(element) else element
+
+
+def _ends_operand(element: Element | None) -> bool:
+    if element is None:
+        return False
+    nucleus = _nucleus(element)
+    return nucleus.tag != "mo" or nucleus.text in _CLOSING | _BARS | {"!", "…", "⋯"}
+
+
+def _space(row: Element) -> None:
+    """TeX's spacing, where a browser's own differs: around `log`, and after a leading minus."""
+    children: list[Element | None] = [None, *row, None]
+    for before, child, after in zip(children, row, children[2:], strict=False):
+        nucleus = _nucleus(child)
+        text = nucleus.text or ""
+        if nucleus.tag in ("mi", "mo") and len(text) > 1 and text[0].isalpha():
+            opening = (
+                after[0] if after is not None and after.tag == "mrow" and len(after) else after
+            )
+            bracketed = opening is None or opening.text in _OPENING
+            nucleus.tag = "mo"
+            nucleus.set("lspace", _THIN if _ends_operand(before) else "0")
+            nucleus.set("rspace", "0" if bracketed else _THIN)
+        elif child.tag == "mo" and text in _RELATIONS:
+            child.set("form", "infix")
+        elif child.tag == "mo" and text in ("−", "+", "±"):
+            child.set("form", "infix" if _ends_operand(before) else "prefix")
+
+
+def _breakable(row: Element) -> list[Element]:
+    """Browsers never break a line inside a formula, so a long one is cut after each relation."""
+    pieces, depth = [Element("mrow")], 0
+    for child in row:
+        pieces[-1].append(child)
+        text = _nucleus(child).text
+        depth += (text in _OPENING) - (text in _CLOSING)
+        if depth == 0 and child.tag == "mo" and text in _RELATIONS:
+            pieces.append(Element("mrow"))
+    return [piece for piece in pieces if len(piece)]
