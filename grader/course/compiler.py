@@ -12,7 +12,7 @@ from typing import Any
 import sympy as sp
 
 from grader.course.key import Assignment, Exercise, Json, Part
-from grader.course.solved import Solved, as_option, as_text, filled_formula, filled_prose
+from grader.course.solved import as_option, as_text, filled_formula, filled_prose
 from grader.course.solver import Solver, exact, symbol_arguments
 from grader.course.spec import AssignmentSpec, ExerciseSpec, PartSpec, Symbols
 from grader.course.spec_file import Place, SpecFile
@@ -24,6 +24,7 @@ from grader.maths.latex import latex
 from grader.maths.probes import probes_of
 from grader.maths.scope import Scope, Symbol
 from grader.maths.sympy_bridge import Untranslatable
+from grader.solving.answers import Solved
 
 _MOST_SETTINGS = 100_000
 
@@ -89,6 +90,11 @@ class ExerciseCompiler:
                 "solve must return a dict with an answer for each part", self.solver_path
             )
         self.solved = solved
+        for name, value in solved.items():
+            if callable(value) and not isinstance(value, sp.Basic):
+                solved[name] = value(
+                    *(solved[p] for p in self.spec.parts[name].follow_through.earlier)
+                )
 
     def _drawn_settings(self) -> list[Json]:
         draw = self.spec.draw

@@ -2,26 +2,19 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from typing import Any
 
 import sympy as sp
 
+from grader.kinds.base import sign_text
 from grader.maths.latex import latex
 from grader.maths.printing import plain
 from grader.maths.sympy_bridge import from_sympy
 from grader.maths.tree import Node
+from grader.solving.answers import Forms, Named
 
 _PLACEHOLDER = re.compile(r"\{\{\s*([A-Za-z][\w-]*)\s*\}\}")
 _MATHS = re.compile(r"(\$\$.+?\$\$|\$.+?\$)", re.DOTALL)
-
-
-@dataclass(frozen=True)
-class Solved:
-    """An answer, with options of its kind that the solver works out too."""
-
-    value: Any
-    options: Mapping[str, Any] = field(default_factory=dict)
 
 
 def as_text(value: Any, printer: Callable[[Node], str] = plain) -> str:
@@ -29,6 +22,16 @@ def as_text(value: Any, printer: Callable[[Node], str] = plain) -> str:
         return "yes" if value else "no"
     if isinstance(value, str | float):
         return str(value)
+    if isinstance(value, Named):
+        inside = ", ".join(as_text(parameter, printer) for parameter in value.parameters)
+        if printer is plain:
+            return f"{value.family}({inside})"
+        return rf"\operatorname{{{value.family}}}\left({inside}\right)"
+    if isinstance(value, Forms):
+        return "".join(
+            (sign and sign_text(sign, printer)) + as_text(form, printer)
+            for sign, form in value.steps
+        )
     if isinstance(value, sp.MatrixBase):
         value = list(value) if 1 in value.shape else value.tolist()
     if isinstance(value, set | frozenset | sp.FiniteSet):

@@ -69,6 +69,20 @@ class Sample(Model):
     verdict: Literal["correct", "partial", "incorrect", "invalid"]
 
 
+def _listed(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
+class FollowThrough(Model):
+    earlier: Annotated[
+        list[Identifier], BeforeValidator(_listed, json_schema_input_type=str | list[str])
+    ] = Field(alias="from", min_length=1)
+    """The earlier parts whose answers the solver's step takes, in order."""
+    credit: Share = 0.5
+    requires: Literal["positive", "probability", "distribution"] | None = None
+    """What a wrong earlier answer must still be."""
+
+
 class PartSpec(Model):
     """Any further field is an option of the part's kind."""
 
@@ -84,6 +98,7 @@ class PartSpec(Model):
     alternatives: list[Alternative] = []
     mistakes: list[Mistake] = []
     samples: list[Sample] = []
+    follow_through: FollowThrough | None = None
 
     @field_validator("kind")
     @classmethod

@@ -1,0 +1,35 @@
+"""Answers that SymPy has no class for."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Solved:
+    """An answer, with options of its kind that the solver works out too."""
+
+    value: Any
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+
+class Named:
+    """A distribution: `Named("Beta", k + alpha, n - k + beta)`."""
+
+    def __init__(self, family: str, *parameters: Any) -> None:
+        self.family, self.parameters = family, parameters
+
+
+class Forms:
+    """A chain of forms, joined by `=` unless a sign stands between them: `Forms(a, b, ">=", c)`."""
+
+    def __init__(self, *items: Any) -> None:
+        self.steps: list[tuple[str, Any]] = []
+        """Each form, after the sign that leads to it."""
+        sign = ""
+        for item in items:
+            if isinstance(item, str) and item in ("=", ">=", "<=", ">", "<"):
+                sign = item
+            else:
+                self.steps.append((sign, item))
+                sign = "="

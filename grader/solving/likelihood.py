@@ -1,0 +1,38 @@
+"""Log-likelihoods, and where they peak."""
+
+import sympy as sp
+
+from grader.solving.samples import i, total
+
+
+def log_likelihood(density: sp.Expr, n: sp.Expr, index: sp.Symbol = i) -> sp.Expr:
+    """Of `n` independent draws, given the density of draw `i` as a product of positive factors."""
+    logarithm = sp.S.Zero
+    for factor in sp.Mul.make_args(density):
+        base, exponent = factor.as_base_exp()
+        logarithm += exponent * sp.log(base)
+    return total(logarithm, n, index)
+
+
+def maximiser(objective: sp.Expr, parameter: sp.Symbol) -> sp.Expr:
+    """The only point at which the derivative is zero. `check` should confirm that it is a peak."""
+    names = {statistic: sp.Dummy(real=True) for statistic in objective.atoms(sp.Sum)}
+    if any(statistic.has(parameter) for statistic in names):
+        raise ValueError(f"expand each sum, so that {parameter} can be taken outside it")
+    top, _ = sp.fraction(sp.cancel(objective.xreplace(names).diff(parameter)))
+    line = top.as_poly(parameter)
+    if line is not None and line.degree() == 1:
+        roots = [-line.nth(0) / line.nth(1)]
+    else:
+        roots = sp.solve(top, parameter)
+    if len(roots) != 1:
+        raise ValueError(f"the derivative in {parameter} has {len(roots)} zeros, not one")
+    return sp.factor_terms(roots[0]).xreplace({name: value for value, name in names.items()})
+
+
+def score_working(objective: sp.Expr, parameter: sp.Symbol) -> list[sp.Eq]:
+    """The score equation, the same cleared of fractions, and its solution."""
+    score = sp.Add(*(term.diff(parameter) for term in sp.Add.make_args(objective)))
+    cleared, _ = sp.fraction(sp.together(score))
+    lines = (score, 0), (cleared, 0), (parameter, maximiser(objective, parameter))
+    return [sp.Eq(left, right, evaluate=False) for left, right in lines]
