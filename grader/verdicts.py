@@ -29,6 +29,31 @@ class Evidence(str, Enum):
 
 
 @dataclass(frozen=True)
+class Case:
+    """One test of a part that is a staff's test suite. Its score is in the suite's own weights."""
+
+    name: str
+    score: float
+    weight: float
+    passed: bool
+    feedback: str = ""
+    detail: str = ""
+    """The whole output, which may quote the expected value. It stands instead of `feedback`."""
+    number: str = ""
+    tags: tuple[str, ...] = ()
+    visibility: str = ""
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """One column of Gradescope's leaderboard."""
+
+    name: str
+    value: float | str
+    order: str
+
+
+@dataclass(frozen=True)
 class Verdict:
     status: Status
     score: float = 0.0
@@ -45,6 +70,10 @@ class Verdict:
     """The characters of the typed answer that the feedback is about."""
     image: str = ""
     """A base64 PNG of the student's own figure."""
+    cases: tuple[Case, ...] = ()
+    leaderboard: tuple[Ranking, ...] = ()
+    remarks: tuple[tuple[str, str], ...] = ()
+    """Other parts of the exercise, each with a sentence to add to its feedback."""
 
     @staticmethod
     def correct(evidence: Evidence = Evidence.RULE, detail: str = "") -> "Verdict":

@@ -21,6 +21,7 @@ KINDS = {
     "chain": "chain.Chain",
     "witness": "witness.Witness",
     "order": "order.Order",
+    "rules": "rules.Rules",
     "essay": "essay.Essay",
     "code": "code.Function",
     "tests": "code.Suite",

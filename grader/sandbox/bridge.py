@@ -75,8 +75,7 @@ class Bridge(Peer):
                 if type(result) is Proxy and not remote_of(result).recipe:
                     remote_of(result).recipe = ("construct", (function, args, kwargs))
                 return result
-            case _:
-                self._reject()
+        return self._reject()
 
     def handle(self, handle: Handle) -> Proxy | None:
         if self._loading:
@@ -168,8 +167,7 @@ class Bridge(Peer):
                 members = {"__module__": module, "_student_class": proxy, **_MIRROR_METHODS}
                 self._mirrors[module, name] = type(name, parents, members)
                 return self._mirrors[module, name]
-            case _:
-                self._reject()
+        return self._reject()
 
     def _reject(self) -> NoReturn:
         self._fail(Stopped("crash", "Your code interfered with the grader's messages."))

@@ -8,6 +8,7 @@ import os
 import stat
 import sys
 import sysconfig
+import tempfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -67,6 +68,13 @@ def plan(closed: Iterable[Path], *, own_code: bool = False) -> Isolation:
     readable = tuple(path for folder in roots for path in _without(folder, paths))
     listable = tuple(Path(folder) for folder in libraries)
     return Isolation(paths, root, landlock, readable, listable, out_of_reach)
+
+
+def scratch_parent(isolation: Isolation | None) -> str:
+    """The usual temporary folder, unless it is one that the sandbox's user cannot enter."""
+    usual = tempfile.gettempdir()
+    unreachable = isolation and isolation.change_user and not _anyone_can_enter(Path(usual, "new"))
+    return SHARED_FOLDERS[0] if unreachable else usual
 
 
 def library_folders() -> list[str]:

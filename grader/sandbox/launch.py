@@ -66,13 +66,12 @@ def spawn() -> Child:
 class Nursery:
     """The grader's end of nursery.py. Making one does not wait for it to be ready."""
 
-    def __init__(self, out_of_reach: Sequence[str]) -> None:
+    def __init__(self, out_of_reach: Sequence[str], preload: Sequence[str]) -> None:
         self._lock = threading.Lock()
         self._control, theirs = socket.socketpair()
         with theirs:
-            self._process = _start(
-                "grader.sandbox.nursery", *out_of_reach, stdin=theirs, stdout=subprocess.DEVNULL
-            )
+            command = ("grader.sandbox.nursery", " ".join(preload), *out_of_reach)
+            self._process = _start(*command, stdin=theirs, stdout=subprocess.DEVNULL)
         self._owner = os.getpid()
         atexit.register(self._close)
 
@@ -113,10 +112,10 @@ _nurseries: dict[tuple[str, ...], Nursery] = {}
 _nurseries_lock = threading.Lock()
 
 
-def nursery(out_of_reach: tuple[str, ...]) -> Nursery:
+def nursery(out_of_reach: tuple[str, ...], preload: Sequence[str] = ()) -> Nursery:
     with _nurseries_lock:
         if out_of_reach not in _nurseries or not _nurseries[out_of_reach].usable:
-            _nurseries[out_of_reach] = Nursery(out_of_reach)
+            _nurseries[out_of_reach] = Nursery(out_of_reach, preload)
         return _nurseries[out_of_reach]
 
 

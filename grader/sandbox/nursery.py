@@ -20,8 +20,8 @@ from grader.sandbox import wire, worker
 
 def main() -> None:
     """Fork or reap a child for each request on standard input, until the grader has gone."""
-    _reach_by_descriptor(sys.argv[1:])
-    _preload(["numpy.random", "grader.sandbox.confine"])
+    _reach_by_descriptor(sys.argv[2:])
+    _preload(["numpy.random", "grader.sandbox.confine", *sys.argv[1].split()])
     control = socket.socket(fileno=0)
     requests = control.makefile("rb")
     children: set[int] = set()

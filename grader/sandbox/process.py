@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from grader.sandbox import launch, wire
-from grader.sandbox.isolation import Isolation
+from grader.sandbox.isolation import Isolation, scratch_parent
 from grader.sandbox.limits import RESULT_BYTES, Limits, Stopped, Unavailable
 from grader.sandbox.watchdog import Watchdog, out_of_time
 
@@ -56,7 +56,9 @@ class Process:
         self._child = (
             launch.nursery(isolation.out_of_reach).fork(preload) if isolation else launch.spawn()
         )
-        self._scratch = tempfile.TemporaryDirectory(prefix="grader-", ignore_cleanup_errors=True)
+        self._scratch = tempfile.TemporaryDirectory(
+            prefix="grader-", dir=scratch_parent(isolation), ignore_cleanup_errors=True
+        )
         self._watchdog = Watchdog(self._child, Path(self._scratch.name), limits)
         lifetime = _LIFETIME_BUDGETS * limits.cpu_seconds
         try:
@@ -121,8 +123,7 @@ class Process:
             case [str(output), str(errors), *rest]:
                 self._peer.printed(output, errors)
                 return rest
-            case _:
-                self.reject()
+        return self.reject()
 
     def _fail(self, cause: Exception | None) -> NoReturn:
         code = self._end()

@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from grader.sandbox import isolation, launch
 from grader.sandbox.limits import Limits, Stopped, Unavailable
 from grader.sandbox.process import Peer, Process, Raised
-from grader.sandbox.sources import Cell
+from grader.sandbox.sources import Cell, code_files
 
 _WORTH_PRELOADING = (
     *("scipy.special", "scipy.linalg", "scipy.optimize", "scipy.stats"),
@@ -33,17 +33,20 @@ class Program:
     closed: Iterable[Path] = ()
     own_code: bool = False
     """The caller's own code is isolated where that is free, and otherwise runs all the same."""
-    _fatal: dict[tuple[str, int], Problem] = field(default_factory=dict, init=False)
+    fatal: dict[tuple[str, int], Problem] = field(default_factory=dict)
+    """The top-level statements that are known to hang or crash, by file and position."""
 
     def __post_init__(self) -> None:
         self._isolation = None
+        self._preload = _imports(self.files[name] for name in code_files(self.files, ""))
         try:
             self._isolation = isolation.plan(self.closed, own_code=self.own_code)
         except Unavailable:
             if not self.own_code:
                 raise
         else:
-            launch.nursery(self._isolation.out_of_reach)  # It warms up while the caller works.
+            # It warms up while the caller works.
+            launch.nursery(self._isolation.out_of_reach, self._preload)
 
     def start(
         self,
@@ -61,8 +64,8 @@ class Program:
         """
         extra = {str(PurePosixPath(folder, n)): data for n, data in (extra_files or {}).items()}
         while True:
-            process = self._open(limits, peer, _imports(modules))
-            known = len(self._fatal)
+            process = self._open(limits, peer)
+            known = len(self.fatal)
             try:
                 process.request("unpack", {**self.files, **extra}, folder)
                 process.request("seed", seed)
@@ -71,12 +74,12 @@ class Program:
                 return process, problems
             except BaseException as error:
                 process.close()
-                if not isinstance(error, Stopped) or len(self._fatal) == known:
+                if not isinstance(error, Stopped) or len(self.fatal) == known:
                     raise
 
-    def _open(self, limits: Limits, peer: Peer, preload: list[str]) -> Process:
+    def _open(self, limits: Limits, peer: Peer) -> Process:
         try:
-            return Process(self._isolation, limits, peer, preload)
+            return Process(self._isolation, limits, peer, self._preload)
         except Unavailable:
             if not (self.own_code and self._isolation):
                 raise
@@ -84,19 +87,19 @@ class Program:
 
     def _load(self, process: Process, module: str, cells: Sequence[Cell]) -> list[Problem]:
         problems = []
-        wary = len(self._fatal) >= _SKIPS_BEFORE_DEFINITIONS_ONLY
+        wary = len(self.fatal) >= _SKIPS_BEFORE_DEFINITIONS_ONLY
         for index, statement in enumerate(_read(process, module, cells)):
             place, only_defines, broken_code = statement
             key = (cells[0][0], index)
-            if key in self._fatal:
-                problems.append(self._fatal[key])
+            if key in self.fatal:
+                problems.append(self.fatal[key])
             elif only_defines or not wary:
                 try:
                     if report := _run(process, index):
                         problems.append(Problem(report, broken_code))
                 except Stopped as error:
-                    if len(self._fatal) < _MOST_SKIPS:
-                        self._fatal[key] = Problem(f"{place} was left out. {error}")
+                    if len(self.fatal) < _MOST_SKIPS:
+                        self.fatal[key] = Problem(f"{place} was left out. {error}")
                     raise
         return problems
 
@@ -123,8 +126,8 @@ def _read(process: Process, module: str, cells: Sequence[Cell]) -> list[tuple[st
     return found
 
 
-def _imports(modules: Mapping[str, Sequence[Cell]]) -> list[str]:
+def _imports(contents: Iterable[bytes]) -> list[str]:
     """The slow libraries that the code seems to use. A wrong guess only costs time."""
-    code = "\n".join(code for cells in modules.values() for _, code in cells)
-    words = set(re.findall(r"\w+", " ".join(line for line in code.split("\n") if "import" in line)))
+    lines = [line[:200] for code in contents for line in code.split(b"\n") if b"import " in line]
+    words = set(re.findall(r"\w+", b" ".join(lines).decode("latin-1")))
     return [name for name in _WORTH_PRELOADING if words.issuperset(name.split("."))]

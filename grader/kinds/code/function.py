@@ -1,0 +1,179 @@
+"""Grading one function of a submission with the author's check."""
+
+import difflib
+import inspect
+import math
+import re
+import sys
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+from pathlib import Path, PurePosixPath
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+from grader.errors import InputError
+from grader.kinds.base import CodeJob
+from grader.kinds.code.wording import paragraphs, printed_section, problems_section
+from grader.sandbox import sources
+from grader.sandbox.limits import Limits, Stopped
+from grader.sandbox.process import Peer, Process, Raised
+from grader.sandbox.program import Problem, Program
+from grader.verdicts import Status, Verdict
+
+if TYPE_CHECKING:
+    from grader.kinds.code.checking import Student
+
+_MOST_FILES_TRIED = 4
+_PRINTED_KEPT = 2000
+
+
+def program(job: CodeJob, limits: Limits) -> Program:
+    fatal = _fatal_statements(tuple(job.files.items()), limits.cpu_seconds, limits.memory_mb)
+    return Program(job.files, (job.course, *job.closed), job.own_code, fatal)
+
+
+@lru_cache(maxsize=2)
+def _fatal_statements(*submission_and_limits: object) -> dict[tuple[str, int], Problem]:
+    """Shared by a submission's parts, so that a loop at the top of its file is waited for once."""
+    return {}
+
+
+def load_check(
+    path: Path, name: str, model: Path, params: Mapping[str, object]
+) -> Callable[["Student"], object]:
+    """After the student's function, a check may ask for parameters by name, and for `model`."""
+    check = getattr(_module(path, path.read_bytes()), name)
+    wanted = list(inspect.signature(check).parameters)[1:]
+    arguments = {key: params[key] for key in wanted if key in params}
+    if "model" in wanted:
+        arguments["model"] = _module(model, model.read_bytes())
+    return partial(check, **arguments)
+
+
+@lru_cache(maxsize=64)
+def _module(path: Path, source: bytes) -> ModuleType:
+    module = sys.modules[f"reference.{path.stem}"] = ModuleType(f"reference.{path.stem}")
+    module.__file__ = str(path)
+    exec(compile(source, path, "exec"), vars(module))  # Staff's own code.
+    return module
+
+
+class _Listener(Peer):
+    text = ""
+
+    def printed(self, output: str, errors: str) -> None:
+        self.text = (self.text + output + errors)[:_PRINTED_KEPT]
+
+
+@dataclass(frozen=True)
+class FunctionRun:
+    program: Program
+    function: str
+    check: Callable[["Student"], object]
+    limits: Limits
+    seed: int
+    staff_files: Mapping[str, bytes]
+
+    def grade(self, wanted_file: str) -> Verdict | None:
+        """The first file that has an attempt at the function is graded, right or wrong."""
+        names = sources.code_files(self.program.files, wanted_file)
+        word = re.compile(rf"(?<![a-zA-Z0-9_]){self.function}\b".encode())
+        # A notebook spells a line break \n, and UTF-16 puts a zero between letters.
+        likely = [n for n in names if word.search(_searchable(self.program.files[n]))] or names[:1]
+        blank = None
+        for name in likely[:_MOST_FILES_TRIED]:
+            verdict = self._grade_file(name)
+            if verdict.status is not Status.BLANK:
+                return replace(verdict, read_as=f"{self.function} in {name}")
+            blank = blank or verdict
+        return blank
+
+    def _grade_file(self, name: str) -> Verdict:
+        try:
+            cells = sources.read_cells(name, self.program.files[name])
+        except InputError as error:
+            return Verdict.invalid(error)
+        listener, folder = _Listener(), str(PurePosixPath(name).parent)
+        try:
+            process, problems = self.program.start(
+                {"solution": cells}, folder, self.limits, listener, self.seed, self.staff_files
+            )
+        except (Stopped, Raised) as error:
+            return _failure(error)
+        try:
+            if missing := self._missing(process, name, problems):
+                return missing
+            listener.text = ""
+            verdict = self._judge(process, problems)
+        except (Stopped, Raised) as error:
+            return _failure(error)
+        finally:
+            process.close()
+        if verdict.status is Status.ERROR:
+            return verdict
+        return replace(
+            verdict, feedback=paragraphs(verdict.feedback, printed_section(listener.text))
+        )
+
+    def _missing(self, process: Process, file: str, problems: list[Problem]) -> Verdict | None:
+        defined = process.request("functions")
+        if not (isinstance(defined, list) and all(isinstance(name, str) for name in defined)):
+            process.reject()
+        definition = re.compile(rf"\bdef\s+{self.function}\b")
+        broken = [problem for problem in problems if definition.search(problem.broken_code)]
+        if self.function in defined:
+            return None
+        if broken:
+            feedback = paragraphs(f"Python cannot read `{self.function}`.", broken[-1].report)
+            return Verdict(Status.INVALID, note="syntax_error", feedback=feedback)
+        feedback = f"{file} defines no function `{self.function}`."
+        by_lower_case = {name.lower(): name for name in defined[:1000] if len(name) < 100}
+        similar = difflib.get_close_matches(self.function.lower(), by_lower_case, 1, 0.75)
+        if similar:
+            feedback += f" Is it `{by_lower_case[similar[0]]}`? Rename that."
+        causes = [p for p in problems if self.function in p.report + p.broken_code]
+        status = Status.INVALID if similar or causes else Status.BLANK
+        feedback = paragraphs(feedback, problems_section(causes))
+        return Verdict(status, note="missing_function", feedback=feedback)
+
+    def _judge(self, process: Process, problems: list[Problem]) -> Verdict:
+        from grader.kinds.code.checking import Student, Wrong
+
+        student = Student(process, self.function, self.seed)
+        try:
+            verdict = _scored(self.check(student))
+        except Wrong as wrong:
+            verdict = Verdict.wrong(wrong.note, str(wrong), score=wrong.score, detail=wrong.detail)
+        except (Stopped, Raised) as error:
+            verdict = _failure(error)
+            if isinstance(error, Raised) and error.kind == "NotImplementedError":
+                feedback = f"`{self.function}`, or a function that it uses, is not written yet."
+                return Verdict(Status.BLANK, note="not_written", feedback=feedback)
+        if verdict.status in (Status.INCORRECT, Status.PARTIAL):
+            called = student.last_call and f"In the call {student.last_call}:\n"
+            feedback = paragraphs(called + verdict.feedback, problems_section(problems))
+            verdict = replace(verdict, feedback=feedback)
+        return replace(verdict, image=student.image, remarks=tuple(student.remarks.items()))
+
+
+def _searchable(content: bytes) -> bytes:
+    return content.replace(b"\0", b"").replace(b"\\n", b" ")
+
+
+def _scored(score: object) -> Verdict:
+    if not isinstance(score, int | float) or math.isnan(score) or not 0 <= score <= 1:
+        return Verdict.error("bad_check", f"The check returned {score!r}, not a score from 0 to 1.")
+    if score == 1:
+        return Verdict.correct()
+    return Verdict.wrong("check_failed", "The result is not right.", score=float(score))
+
+
+def _failure(error: Stopped | Raised) -> Verdict:
+    if isinstance(error, Stopped):
+        return Verdict.wrong(error.note, str(error))
+    if error.kind.endswith("MemoryError"):
+        return Verdict.wrong(
+            "out_of_memory", paragraphs("Your code ran out of memory.", str(error))
+        )
+    return Verdict.wrong("exception", paragraphs(str(error)))

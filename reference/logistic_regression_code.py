@@ -1,0 +1,33 @@
+"""Check for the code part of `logistic-regression`: the loss that the fit reaches."""
+
+import numpy as np
+from scipy import optimize, special
+
+from grader.kinds.code.checking import Array, Student, Wrong, as_number, as_numbers, as_pair
+
+SLACK = 0.01
+
+
+def check_fit(fit: Student) -> float:
+    for size, features, offset in ((150, 2, 1.2), (200, 1, -1.0), (300, 5, -1.3)):
+        X = fit.rng.standard_normal((size, features))
+        direction = fit.rng.standard_normal(features)
+        chance = special.expit(1.5 * X @ direction / np.linalg.norm(direction) + offset)
+        y = np.where(fit.rng.random(size) < chance, 1.0, -1.0)
+        w, b = as_pair(fit(X, y), "the pair w, b")
+        signed = y[:, None] * np.c_[X, np.ones(size)]
+        reached = loss(np.r_[as_numbers(w, (features,), "w"), as_number(b, "b")], signed)
+        least = optimize.minimize(loss, np.zeros(features + 1), args=(signed,)).fun
+        if not reached <= (1 + SLACK) * least:
+            raise Wrong(
+                "not_optimal",
+                f"Your w and b have a loss of {reached:.4g}, more than {SLACK:.0%} above the "
+                "least. Check the gradient, the offset and the number of steps.",
+                f"The least loss is {least:.4g}.",
+            )
+    return 1.0
+
+
+def loss(weights: Array, signed: Array) -> float:
+    with np.errstate(all="ignore"):
+        return float(np.logaddexp(0, -signed @ weights).sum())
