@@ -1,0 +1,184 @@
+"""The overrides file: a CSV that staff edit in a spreadsheet or through `grader override`."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from grader.course.course import BUILT_IN, Course, label_key, suggestion
+from grader.errors import GraderError
+from grader.grading.equivalence import spelling
+from grader.grading.overrides import TOTAL, Override, Overrides, student_key
+from grader.grading.tables import Table, read_table
+from grader.storage import write_atomically
+
+FORMAT = 1
+COLUMNS = ("part", "student", "answer", "points", "reason", "variant", "format")
+_POINTS = re.compile(r"\+?(\d+\.?\d*|\.\d+)\s*(%?)")
+_BYTE_ORDER_MARK = "\ufeff"  # Without one, Excel garbles θ.
+
+
+def default_path(course: Course, assignment: str) -> Path:
+    """In the course, or for the built-in course, which an upgrade replaces, in this folder."""
+    home = Path.cwd() if course.root == BUILT_IN.resolve() else course.root
+    return home / "overrides" / f"{course.assignment(assignment).id}.csv"
+
+
+def load(course: Course, assignment: str, path: Path | str | None = None) -> Overrides:
+    """The default file need not exist, but one that is named must."""
+    if path is None and not (path := default_path(course, assignment)).exists():
+        return Overrides()
+    return Overrides(OverridesFile(course, assignment, Path(path)).read())
+
+
+class OverridesFile:
+    def __init__(self, course: Course, assignment: str, path: Path) -> None:
+        self.path = path
+        self._assignment = course.assignment(assignment)
+        self._worth: dict[str, float] = {}
+        self._varied: set[str] = set()
+        for exercise in course.every_variant(assignment):
+            for part in exercise.parts:
+                self._worth[part.id] = self._assignment.points.get(part.id, part.points)
+                if exercise.variant:
+                    self._varied.add(part.id)
+        self._worth[TOTAL] = sum(self._worth.values())
+
+    def read(self) -> list[Override]:
+        if not self.path.is_file():
+            raise GraderError(f"There is no overrides file {self.path}.")
+        rows = self._rows(self._table())
+        first: dict[object, Override] = {}
+        for row in rows:
+            other = first.setdefault((_target(row), spelling(row.answer)), row)
+            if other.points != row.points:
+                raise GraderError(
+                    f"{self.path}: lines {other.line} and {row.line} give different points for "
+                    "the same thing. Delete one."
+                )
+        return rows
+
+    def parsed(self, cells: Mapping[str, str], line: int = 0) -> Override:
+        version = cells.get("format") or str(FORMAT)
+        if not re.fullmatch(rf"{FORMAT}([.,]0*)?", version):
+            raise GraderError(f"this grader reads format {FORMAT}, not {version}. Upgrade it.")
+        part = self.part_id(cells.get("part", ""))
+        student, answer = cells.get("student", ""), _unquoted(cells.get("answer", ""))
+        if not student and (part == TOTAL or not answer):
+            raise GraderError("name a student" + ", or an answer" * (part != TOTAL) + ".")
+        if not (reason := cells.get("reason", "")):
+            raise GraderError("give a reason.")
+        points = self._points(cells.get("points", ""), part)
+        variant = None if student else self._variant(cells.get("variant", ""), part)
+        return Override(part, points, reason, student, answer, variant, line)
+
+    def part_id(self, label: str) -> str:
+        if (part := label_key(label)) not in self._worth:
+            advice = suggestion(part, self._worth) or "`grader list` shows the parts."
+            raise GraderError(f"{self._assignment.id} has no part {label!r}. {advice}")
+        return part
+
+    def record(self, new: Iterable[Override]) -> list[Override]:
+        """Add rows. Returns the earlier decisions on the same things, which they replace."""
+        with self._editing() as table:
+            added = list(new)
+            targets = set(map(_target, added))
+            replaced = [row for row in self._rows(table) if _target(row) in targets]
+            for row in replaced:
+                table.remove(row.line)
+            for row in added:
+                table.append(_cells(row))
+        return replaced
+
+    def remove(self, like: Override) -> list[Override]:
+        """Without a variant, an answer's rows for every variant are removed."""
+        with self._editing() as table:
+            removed = [
+                row
+                for row in self._rows(table)
+                if _target(like) in (_target(row), _target(replace(row, variant=None)))
+            ]
+            if not removed:
+                raise GraderError(f"{self.path} has no such override. --list shows them all.")
+            for row in removed:
+                table.remove(row.line)
+        return removed
+
+    @contextmanager
+    def _editing(self) -> Iterator[Table]:
+        """Keeps what else staff have put in the file, and what another TA adds at the same time."""
+        from filelock import FileLock
+
+        path = self.path.resolve()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(path.with_name(f".{path.name}.lock")):
+            table = self._table() if path.exists() else _empty_table(path)
+            yield table
+            mode = path.stat().st_mode & 0o777 if path.exists() else 0o666
+            write_atomically(path, _BYTE_ORDER_MARK + table.text(), mode)
+
+    def _table(self) -> Table:
+        if not self.path.read_bytes().strip():
+            return _empty_table(self.path)
+        table = read_table(self.path, ["part"])
+        # Without its student column, a decision for one student would be one for everybody.
+        if missing := [name for name in COLUMNS[:5] if name not in table.headings]:
+            raise GraderError(f"{self.path}: the header lacks {', '.join(missing)}.")
+        return table
+
+    def _rows(self, table: Table) -> list[Override]:
+        rows = []
+        for line, cells in table.records():
+            try:
+                rows.append(self.parsed(cells, line))
+            except GraderError as error:
+                raise GraderError(f"{self.path}:{line}: {error}") from None
+        return rows
+
+    def _points(self, text: str, part: str) -> float:
+        worth = self._worth[part]
+        if not (match := _POINTS.fullmatch(text.replace(",", "."))):
+            raise GraderError(f"points must be a number such as 0.5, or 50%, not {text!r}.")
+        points = round(float(match[1]) * (worth / 100 if match[2] else 1), 4)
+        if part != TOTAL and points > round(worth, 4):
+            raise GraderError(f"{part} is worth {worth:g}, which is less than {text}.")
+        return points
+
+    def _variant(self, text: str, part: str) -> int | None:
+        if part not in self._varied or text.casefold() == "all":
+            return None
+        if not (match := re.fullmatch(r"(\d{1,4})([.,]0*)?", text)):
+            raise GraderError(
+                f"students have different numbers in {part}. Give the variant's number, or `all`."
+            )
+        return int(match[1])
+
+
+def file_text(rows: Iterable[Override]) -> str:
+    table = _empty_table(Path())
+    for row in rows:
+        table.append(_cells(row))
+    return _BYTE_ORDER_MARK + table.text()
+
+
+def _empty_table(path: Path) -> Table:
+    return Table(path, [list(COLUMNS)], [1])
+
+
+def _target(row: Override) -> tuple[object, ...]:
+    if row.student:
+        return row.part, student_key(row.student)
+    return row.part, spelling(row.answer), row.variant
+
+
+def _cells(row: Override) -> dict[str, str]:
+    # Between backticks, a spreadsheet leaves 1/2 and 0.50 alone.
+    answer = f"`{row.answer}`" if row.answer else ""
+    variant = "" if row.student else "all" if row.variant is None else str(row.variant)
+    values = (row.part, row.student, answer, f"{row.points:.10g}", row.reason, variant, str(FORMAT))
+    return dict(zip(COLUMNS, values, strict=True))
+
+
+def _unquoted(answer: str) -> str:
+    return answer[1:-1] if len(answer) > 1 and answer[0] == answer[-1] == "`" else answer

@@ -1,0 +1,118 @@
+"""CSV files that people open and save in a spreadsheet."""
+
+import csv
+import io
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.errors import GraderError
+
+_DELIMITERS = ",;\t|"
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+
+
+def as_text_cell(text: str) -> str:
+    """With an apostrophe in front, a spreadsheet does not run the cell as a formula."""
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def csv_text(rows: Iterable[Sequence[object]], delimiter: str = ",") -> str:
+    """Numbers are written as numbers, None as an empty cell, and text so that it stays text."""
+    output = io.StringIO()
+    csv.writer(output, delimiter=delimiter).writerows(map(_cell, row) for row in rows)
+    return output.getvalue()
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, str):
+        return as_text_cell(value.replace("\0", "").encode(errors="replace").decode())
+    return f"{value:.10g}" if isinstance(value, float) else value
+
+
+def heading_key(heading: str) -> str:
+    return re.sub(r"[\W_]+", "", heading).casefold()
+
+
+@dataclass
+class Table:
+    path: Path
+    rows: list[list[str]]
+    """Every row of the file, with any title above the header."""
+    lines: list[int]
+    """The line on which each row starts."""
+    header: int = 0
+    delimiter: str = ","
+
+    @property
+    def headings(self) -> list[str]:
+        return list(map(heading_key, self.rows[self.header]))
+
+    def records(self) -> Iterator[tuple[int, dict[str, str]]]:
+        """Each row that holds anything: its line, and its cells by `heading_key`."""
+        headings = self.headings
+        for position in range(self.header + 1, len(self.rows)):
+            cells, line = list(map(_uncovered, self.rows[position])), self.lines[position]
+            if any(cells[len(headings) :]):
+                raise GraderError(
+                    f"{self.path}:{line}: this row has more cells than the header. "
+                    f"Put quotes around a cell that holds {self.delimiter!r}."
+                )
+            is_comment = cells and cells[0].startswith("#") and not any(cells[1:])
+            if any(cells) and not is_comment and list(map(heading_key, cells)) != headings:
+                yield line, dict(zip(headings, cells, strict=False))
+
+    def append(self, record: Mapping[str, str]) -> None:
+        self.rows[self.header] += [name for name in record if name not in self.headings]
+        self.rows.append([record.get(heading, "") for heading in self.headings])
+        self.lines.append(self.lines[-1] + 1)
+
+    def remove(self, line: int) -> None:
+        position = self.lines.index(line)
+        del self.rows[position], self.lines[position]
+
+    def text(self) -> str:
+        return csv_text(self.rows, self.delimiter)
+
+
+def read_table(path: Path, any_of: Collection[str]) -> Table:
+    """The header is the first row of several cells that has one of these headings."""
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise GraderError(f"{path} is not UTF-8 text. Save it as 'CSV UTF-8'.") from None
+    wanted = set(map(heading_key, any_of))
+    for delimiter in _DELIMITERS:
+        table = Table(path, [], [], -1, delimiter)
+        reader = csv.reader(io.StringIO(text), delimiter=delimiter, strict=True)
+        line = 1
+        try:
+            for row in reader:
+                is_header = sum(map(bool, row)) > 1 and wanted.intersection(map(heading_key, row))
+                if table.header < 0 and is_header:
+                    table.header = len(table.rows)
+                table.rows.append(row)
+                table.lines.append(line)
+                line = reader.line_num + 1
+        except csv.Error as error:
+            if table.header >= 0:
+                raise GraderError(f"{path}:{line}: check this row's quotes ({error}).") from None
+        if table.header >= 0:
+            _refuse_repeats(table)
+            return table
+    raise GraderError(f"{path} has no header row with a column named {' or '.join(any_of)}.")
+
+
+def _refuse_repeats(table: Table) -> None:
+    headings = table.headings
+    for heading in filter(None, headings):
+        if headings.count(heading) > 1:
+            line = table.lines[table.header]
+            raise GraderError(f"{table.path}:{line}: two columns are named {heading}.")
+
+
+def _uncovered(cell: str) -> str:
+    """Undoes `as_text_cell`."""
+    cell = cell.strip()
+    return cell[1:].strip() if cell.startswith("'") and _FORMULA.match(cell[1:]) else cell
