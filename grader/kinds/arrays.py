@@ -17,6 +17,7 @@ from grader.maths.tree import Node
 from grader.verdicts import Status, Verdict
 
 _ENTRIES_NAMED = 3
+_LINE_ENDS = ("NEWLINE", "SEMICOLON", "ROW")
 
 
 def grid_text(grid: Grid, printer: Printer) -> str:
@@ -29,14 +30,10 @@ def grid_text(grid: Grid, printer: Printer) -> str:
 
 def read_shaped(tokens: Tokens, scope: Scope, rows: int, columns: int) -> Grid:
     """A grid of this shape, where 0 allows any number. One row may be typed as a column."""
-    grid = read_grid(tokens, scope, columns)
-    if rows == 1 and len(grid) > 1:
-        try:
-            column = read_grid(tokens, scope, columns=1)
-        except InputError:
-            column = grid
-        if len(column[0]) == 1:
-            grid = transposed(column)
+    one_per_line = rows == 1 and sum(token.type in _LINE_ENDS for token in tokens) == columns - 1
+    grid = read_grid(tokens, scope, 1 if one_per_line else columns)
+    if rows == 1 and len(grid[0]) == 1:
+        grid = transposed(grid)
     if rows in (0, len(grid)) and columns in (0, len(grid[0])):
         return grid
     found = _shape_text(len(grid), len(grid[0]))
@@ -69,12 +66,8 @@ class Matrix(Tolerant[list[Grid]]):
 
     def judge(self, given: list[Grid], expected: list[Grid], scope: Scope) -> Verdict:
         verdicts = (self._judge_grid(grid, expected[0], scope) for grid in given)
-        return min(
-            verdicts,
-            key=lambda verdict: (
-                (verdict.status is Status.REVIEW, verdict.score) if verdict.score < 1 else (True, 1)
-            ),
-        )
+        # Any wrong link outweighs an undecided one, and that outweighs a right one.
+        return min(verdicts, key=lambda v: (v.score == 1, v.status is Status.REVIEW, v.score))
 
     def _judge_grid(self, given: Grid, expected: Grid, scope: Scope) -> Verdict:
         pairs = list(zip(_entries(expected), _entries(given), strict=True))

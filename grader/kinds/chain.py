@@ -61,7 +61,7 @@ class Chain(TypedKind[list[Line]]):
 
     def instructions(self) -> str:
         if self.unknown:
-            return f"At least {self.length} equations, one on each line, ending at {self.unknown} = ..."
+            return f"{self.length} or more equations, one a line, ending at {self.unknown} = ..."
         return f"At least {self.length} forms joined by {' or '.join(self.signs)}."
 
     def read(self, typed: str, scope: Scope) -> list[Line]:

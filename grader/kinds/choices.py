@@ -12,8 +12,8 @@ from grader.maths.notation.scanner import Token, Tokens, scan
 from grader.maths.scope import Scope
 from grader.verdicts import Verdict
 
-_PUNCTUATION = ("COMMA", "SEMICOLON", "NEWLINE", "OPEN", "CLOSE", "AMP", "BOXED", "PRIME")
-_PUNCTUATION += ("MINUS", "SUB", "STOP", "BANG")
+_PUNCTUATION = {"COMMA", "SEMICOLON", "NEWLINE", "OPEN", "CLOSE", "AMP", "BOXED", "PRIME"}
+_PUNCTUATION |= {"MINUS", "SUB", "STOP", "BANG"}
 _LABEL = re.compile(r"(?i)\s*answer\s*[:=]")
 
 

@@ -14,14 +14,13 @@ from grader.kinds.sets import Set
 from grader.kinds.system import System
 from grader.maths.notation.brackets import is_group, top_level
 from grader.maths.notation.dressing import undressed
-from grader.maths.notation.inference import fitted_scope, inferred_scope
+from grader.maths.notation.inference import fitted_scope, inferred_scope, is_plain
 from grader.maths.notation.layout import read_grid
 from grader.maths.notation.scanner import Tokens
 from grader.maths.scope import Scope
 from grader.maths.tree import Node
 
 _FORMULA = Formula()
-_WORTH_INFERRING = ("unknown_name", "missing_limits", "bad_subscript", "glued_number")
 _LISTING = {"COMMA", "SEMICOLON", "NEWLINE", "BEGIN"}
 
 
@@ -34,49 +33,38 @@ class Reference(NamedTuple):
 @lru_cache(maxsize=1024)
 def read_reference(text: str, declared: Scope) -> Reference:
     tokens = undressed(text)
-    try:
-        reference = _read(text, tokens, declared)
-    except InputError as error:
-        if error.note not in (*_WORTH_INFERRING, "unexpected_symbol"):
-            raise
-        reference = _read(text, tokens, inferred_scope(tokens, declared))
-    scope = fitted_scope(reference.scope, declared, _trees(reference.expected))
-    return reference._replace(scope=scope)
-
-
-def _read(text: str, tokens: Tokens, scope: Scope) -> Reference:
-    kind = _kind_of(tokens, scope)
+    plain = is_plain(tokens, declared)
+    scope = declared if plain else inferred_scope(tokens, declared)
+    kind = _kind_of(text, tokens, scope)
     if kind is not _FORMULA:
         kind = replace(kind, **kind.derived_options(text, Setting(scope)))
-    return Reference(kind, scope, kind.read(text, scope))
+    expected = kind.read(text, scope)
+    if not plain:
+        scope = fitted_scope(scope, declared, _trees(expected))
+    return Reference(kind, scope, expected)
 
 
-def _kind_of(tokens: Tokens, scope: Scope) -> TypedKind[Any]:
+def _kind_of(text: str, tokens: Tokens, scope: Scope) -> TypedKind[Any]:
     types = {token.type for token in tokens}
-    braces = is_group(tokens) and tokens[0].text == "{"
+    bracket = tokens[0].text if is_group(tokens) else ""
     if "RELATION" in types:
-        outside = [token for _, token in top_level(tokens[1:-1] if braces else tokens)]
+        enclosed = bracket in ("{", "cases") and "AMP" not in types
+        outside = [token for _, token in top_level(tokens[1:-1] if enclosed else tokens)]
         signs = {token.text for token in outside if token.type == "RELATION"}
         if signs and not any(token.text in ("if", "for") for token in outside):
             return System(solved_values=True) if signs == {"="} else Condition()
-    if braces or (tokens and tokens[0].text in ("emptyset", "FiniteSet")):
+    if bracket == "{" or (tokens and tokens[0].text in ("emptyset", "FiniteSet")):
         return Set()
-    if not types & _LISTING and not (is_group(tokens) and tokens[0].text == "["):
+    if not types & _LISTING and bracket != "[":
         return _FORMULA
     try:
-        _FORMULA.read(tokens, scope)  # type: ignore[arg-type]
-    except InputError as error:
-        if error.note in _WORTH_INFERRING and not _is_wrapped(tokens):
-            raise
+        _FORMULA.read(text, scope)
+    except InputError:
         grid = read_grid(tokens, scope)
         if len(grid) == len(grid[0]) == 1:
             raise
         return Vector() if 1 in (len(grid), len(grid[0])) else Matrix()
     return _FORMULA
-
-
-def _is_wrapped(tokens: Tokens) -> bool:
-    return any(token.text.lower() in ("array", "matrix") for token in tokens)
 
 
 def _trees(reading: object) -> Iterator[Node]:

@@ -95,9 +95,9 @@ class Atoms:
             return trouble is None
         for fact in self.facts:
             share = dict(terms(fact)).get(trouble[0])
-            if share and trouble[1] / share > 0:
-                if self._is_nonnegative(polynomial - fact * (trouble[1] / share), depth - 1):
-                    return True
+            multiple = trouble[1] / share if share else 0
+            if multiple > 0 and self._is_nonnegative(polynomial - fact * multiple, depth - 1):
+                return True
         return False
 
     def _sign_of_term(self, monomial: Monomial) -> int:

@@ -77,11 +77,11 @@ def integral(curve: Curve, low: Value, high: Value) -> Value:
         return sum(_piece(_transformed(curve, a, b)) for a, b in pairwise(ends))
 
 
-def _transformed(curve: Curve, low: Value, high: Value) -> Callable[[int, int], arb]:
+def _transformed(curve: Curve, low: Value, high: Value) -> Callable[[int, int], Value]:
     """The integrand over the whole line, as a function of a node's number and level."""
     finite_low, finite_high = arb(low).is_finite(), arb(high).is_finite()
 
-    def weighted(index: int, level: int) -> arb:
+    def weighted(index: int, level: int) -> Value:
         distance, slope = _node(index, level)
         if finite_low and finite_high:
             share = distance / (1 + distance)
@@ -98,7 +98,7 @@ def _node(index: int, level: int) -> tuple[arb, arb]:
     return (sinh * arb.pi() / 2).exp(), cosh * arb.pi() / 2
 
 
-def _piece(weighted: Callable[[int, int], arb]) -> arb:
+def _piece(weighted: Callable[[int, int], Value]) -> Value:
     try:
         centre = weighted(0, _COARSEST)
         left, right = (list(_outwards(weighted, step, abs(centre))) for step in (-1, 1))

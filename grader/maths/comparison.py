@@ -81,9 +81,9 @@ class _Comparer:
             return self._without_enough_probes()
         if self._proved():
             return _PROVED
-        if findings[Finding.NEEDS_SYMBOLS] and not self.worked_out:
-            if (settled := self._by_sympy()).match is not Match.UNDECIDED:
-                return settled
+        skipped_some = findings[Finding.NEEDS_SYMBOLS] and not self.worked_out
+        if skipped_some and (settled := self._by_sympy()).match is not Match.UNDECIDED:
+            return settled
         return self._closer_look()
 
     def _points(self) -> Iterator[Point]:

@@ -1,7 +1,7 @@
 """Where a formula is zero, or changes sign, as one name varies and the others stay put."""
 
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from flint import arb, fmpq, fmpq_poly
 
@@ -74,7 +74,8 @@ def real_roots(polynomial: fmpq_poly) -> list[Value]:
         if len(factor) == 2:
             roots += real_roots(factor)
         else:
-            roots += [root.real for root, _ in factor.complex_roots() if root.imag.is_zero()]
+            found: Value = factor.complex_roots()
+            roots += [root.real for root, _ in found if root.imag.is_zero()]
     return roots
 
 
@@ -140,4 +141,4 @@ def around(crossings: Iterable[Value], within: Range, integer: bool) -> list[fmp
             for a, b in pairwise([low, *inside, high]):
                 chosen += [a + (b - a) * fmpq(38, 101), b - (b - a) / 1013]
     ordered = sorted(filter(within.holds, chosen))
-    return [value for value, after in pairwise([*ordered, None]) if value != after]
+    return [value for value, _ in groupby(ordered)]

@@ -29,7 +29,7 @@ class Draw(NamedTuple):
     """The distance from the only bound, or from zero."""
     share: fmpq
     """The position between two bounds."""
-    count: int
+    steps: int
     """The distance for an integer."""
     negative: bool
     on_edge: bool = False
@@ -104,7 +104,7 @@ class Range(NamedTuple):
         if high is not None:
             high = fmpq(high.floor() if self.high_closed else high.ceil() - 1)
         if low is None and high is None:
-            return fmpq(-drawn.count if drawn.negative else drawn.count)
+            return fmpq(-drawn.steps if drawn.negative else drawn.steps)
         if low is None or high is None:
-            return low + drawn.count if high is None else high - drawn.count
+            return low + drawn.steps if high is None else high - drawn.steps
         return low if drawn.on_edge else low + ((high - low + 1) * drawn.share).floor()

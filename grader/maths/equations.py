@@ -4,6 +4,7 @@ An equation is given as its residual, the left side less the right.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from flint import arb, fmpq
@@ -131,38 +132,43 @@ def same_roots(
     """
     probes, equations = probes_of(scope), [*reference, *answer]
     names = set().union(*map(tree.free_names, equations))
+    rows = 1 if len(names) == 1 else MODERATE_ROWS if solvable_only else ROWS // 2
     shared = 0
     with values.precision(_BITS):
-        evaluator = Evaluator()
-        sides = [list(map(evaluator.compile, side)) for side in (reference, answer)]
-        for unknown in unknowns:
-            rows = 1 if names <= {unknown} else MODERATE_ROWS if solvable_only else ROWS // 2
-            for base in probes.rows(0, rows):
-                points = [
-                    {**base, unknown: at} for at in _candidates(equations, unknown, base, scope)
-                ]
-                truths = [[_holds(side, point) for side in sides] for point in points]
-                if solvable_only and not any(ours for ours, _ in truths):
-                    continue
-                for point, (ours, theirs) in zip(points, truths, strict=True):
-                    shared += bool(ours and theirs)
-                    # Where one side has no value, it is a stretch that counts and not a hole.
-                    is_hole = (
-                        None in (ours, theirs)
-                        and len(names) > 1
-                        and base not in probes.rows(0, MODERATE_ROWS)
-                    )
-                    if bool(ours) != bool(theirs) and not is_hole:
-                        where = describe_point(point, names)
-                        text = f"At {where} only the {'reference' if ours else 'answer'} holds."
-                        return Comparison(Match.DIFFERENT, Evidence.COUNTEREXAMPLE, text, where)
+        sides = [list(map(Evaluator().compile, side)) for side in (reference, answer)]
+        for unknown, row in product(unknowns, range(rows)):
+            base = probes.row(row) or {}
+            roots = _candidates(equations, unknown, base, scope) if base else ()
+            points = [{**base, unknown: root} for root in roots]
+            truths = [[_holds(side, point) for side in sides] for point in points]
+            if solvable_only and not any(ours for ours, _ in truths):
+                continue
+            for point, (ours, theirs) in zip(points, truths, strict=True):
+                shared += bool(ours and theirs)
+                # At a special point, such as n = 0 in k/n, a missing value is only a hole.
+                is_hole = None in (ours, theirs) and row >= MODERATE_ROWS
+                if bool(ours) != bool(theirs) and not is_hole:
+                    where = describe_point(point, names)
+                    text = f"At {where} only the {'reference' if ours else 'answer'} holds."
+                    return Comparison(Match.DIFFERENT, Evidence.COUNTEREXAMPLE, text, where)
     if len(equations) == 2 and any(
         proves_equal(reference[0], other, scope) for other in (answer[0], tree.neg(answer[0]))
     ):
         return Comparison(Match.SAME, Evidence.SYMBOLIC, "They are the same equation, rearranged.")
-    if not shared:
-        return _UNDECIDED
-    return Comparison(Match.SAME, Evidence.NUMERIC, "They have the same roots at every probe.")
+    if shared:
+        return Comparison(Match.SAME, Evidence.NUMERIC, "They have the same roots at every probe.")
+    if len(names) == 1 and all(map(_is_rational, equations)):
+        return Comparison(Match.SAME, Evidence.NUMERIC, "Neither has a real solution.")
+    return _UNDECIDED
+
+
+def _is_rational(node: Node) -> bool:
+    """All the roots of a modest rational function are found. Others' may be missed."""
+    try:
+        crossings.as_fraction_in(node, min(tree.free_names(node), default=""), {}, Evaluator())
+    except (crossings.NotRational, NoValue):
+        return False
+    return True
 
 
 def _candidates(equations: list[Node], unknown: str, point: Point, scope: Scope) -> Iterator[Value]:

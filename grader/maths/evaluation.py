@@ -52,13 +52,16 @@ class Evaluator:
     """Compiles the formulas of one comparison, which share one allowance of work."""
 
     def __init__(self) -> None:
-        self.steps = limits.STEPS
-        self.calculus_steps = limits.CALCULUS_STEPS
+        self.renew()
         self.patient = False
         """Whether a sum up to a name may be long. Ordinary probes skip long ones."""
         self.approximate = False
         """Whether a formula holds an integral or an infinite sum."""
         self._bound: list[str] = []
+
+    def renew(self) -> None:
+        self.steps = limits.STEPS
+        self.calculus_steps = limits.CALCULUS_STEPS
 
     def compile(self, node: Node) -> Formula:
         formula: Formula = _COMPILERS[node.op](self, node)

@@ -73,7 +73,7 @@ class Ratio(NamedTuple):
     def can_raise(self, exponent: int) -> bool:
         size = abs(exponent)
         if size <= 2:
-            return max(map(len, self)) ** size <= _LARGEST_PRODUCT
+            return bool(max(map(len, self)) ** size <= _LARGEST_PRODUCT)
         bits = max((c.height_bits() for part in self for c in part.coeffs()), default=0)
         if size * (bits - 1) > _POWER_BITS or size > _POWER_BITS:
             return False

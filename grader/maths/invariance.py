@@ -36,8 +36,8 @@ def compare_up_to_constant(
     reference: Node, answer: Node, scope: Scope, parameters: Sequence[str]
 ) -> Comparison:
     wider, twins = _with_twins(scope, tuple(parameters))
-    changes = (tree.sub(node, tree.substitute(node, twins)) for node in (reference, answer))
-    return _reworded(compare(*changes, scope=wider), "Comparing the change between two values.")
+    expected, given = (tree.sub(node, tree.substitute(node, twins)) for node in (reference, answer))
+    return _reworded(compare(expected, given, wider), "Comparing the change between two values.")
 
 
 def compare_up_to_factor(
@@ -47,8 +47,8 @@ def compare_up_to_factor(
         return Comparison(Match.DIFFERENT, Evidence.RULE, "The answer is always zero.")
     wider, twins = _with_twins(scope, tuple(parameters))
     # Ratios rather than cross products, so that only the answer's side can be at fault.
-    ratios = (tree.div(node, tree.substitute(node, twins)) for node in (reference, answer))
-    return _reworded(compare(*ratios, scope=wider), "Comparing the ratio between two values.")
+    expected, given = (tree.div(node, tree.substitute(node, twins)) for node in (reference, answer))
+    return _reworded(compare(expected, given, wider), "Comparing the ratio between two values.")
 
 
 def _reworded(comparison: Comparison, method: str) -> Comparison:

@@ -1,7 +1,7 @@
 """Probes aimed at both sides of every abs, min, max, floor, case split and edge of a domain."""
 
 from collections.abc import Iterable, Iterator
-from itertools import combinations, islice
+from itertools import combinations, islice, product
 
 from flint import fmpq
 
@@ -14,7 +14,7 @@ from grader.maths.tree import Node
 from grader.maths.values import NoValue, Value
 
 _MOST_KINKS = 48
-_MOST_PAIRINGS = 24
+_MOST_PAIRINGS = 32
 _MOST_WRITTEN_OUT = 200
 
 
@@ -145,16 +145,12 @@ def _points(
         except NoValue:
             continue
     moves = [{key: value} for key, options in choices.items() for value in options]
-    choices = {key: options for key, options in choices.items() if options}
-    if len(choices) > 1:  # Some cases begin only when two names are both past their thresholds.
-        moves += [
-            {
-                key: options[-1 - (n // 3**k) * (k + 1) % len(options)]
-                for k, (key, options) in numbered
-            }
-            for n in range(_MOST_PAIRINGS)
-            for numbered in [list(enumerate(choices.items()))]
-        ]
+    crossed = {key: options for key, options in choices.items() if options}
+    if len(crossed) > 1:  # Some cases begin only when several names are past their thresholds.
+        ends = ((options[0], options[-1]) for options in crossed.values())
+        for options in (ends, crossed.values()):
+            together = islice(product(*options), _MOST_PAIRINGS)
+            moves += [dict(zip(crossed, chosen, strict=True)) for chosen in together]
     yield from moved_points(moves, point, row, probes)
 
 

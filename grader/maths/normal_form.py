@@ -91,9 +91,10 @@ class NormalForm:
             low, high = domain.low, domain.high
             atom = self.atoms.add(kind, parts, 1 if low in (0, 1) else -1 if high == 0 else 0)
             value = atom.ratio.top
-            self.atoms.facts += (
-                [value - low] * (low == 1) + [1 - value] * (high == 1) if low is not None else []
-            )
+            if low == 1:
+                self.atoms.facts.append(value - 1)
+            if high == 1:
+                self.atoms.facts.append(1 - value)
             if domain.integer and low is not None and high is not None:
                 self.atoms.relations.append((value - low) * (value - high))
         return atom.ratio
@@ -149,17 +150,9 @@ class NormalForm:
     def _binder(self, node: Node) -> Ratio:
         op, (body, *ends), variable = node
         low, high = map(self.of, ends)
-        first, last = low.constant(), high.constant()
-        if (
-            op in ("sum", "prod")
-            and first is not None
-            and last is not None
-            and first.q == last.q == 1
-        ):
-            if 0 <= last - first < _LONGEST_UNROLLED:
-                indices = range(int(first.p), int(last.p) + 1)
-                items = (tree.substitute(body, {variable: tree.number(i)}) for i in indices)
-                return self.of(tree.joined("add" if op == "sum" else "mul", *items))
+        if op in ("sum", "prod") and (indices := _short_range(low, high)):
+            items = (tree.substitute(body, {variable: tree.number(i)}) for i in indices)
+            return self.of(tree.joined("add" if op == "sum" else "mul", *items))
         # Naming an index by its depth makes sum(x_i) and sum(x_j) the same atom.
         outer = self._bound
         depth = 1 + max((outer[n][0] for n in tree.free_names(node) & outer.keys()), default=-1)
@@ -211,6 +204,13 @@ class NormalForm:
             self.atoms.get(f"integral {depth}", (term, at), binds=depth) for at in (low, high)
         )
         return end.minus(start)
+
+
+def _short_range(low: Ratio, high: Ratio) -> range | None:
+    first, last = low.constant(), high.constant()
+    if first is None or last is None or first.q * last.q != 1 or last - first >= _LONGEST_UNROLLED:
+        return None
+    return range(int(first.p), int(last.p) + 1)
 
 
 def _run(scope: Scope, open_sums: bool, question: Callable[[NormalForm], bool]) -> bool:

@@ -118,7 +118,7 @@ class Probes:
         return DOMAINS[self.symbols[key].domain].integer
 
     def _attempt(self, row: int, shift: int, fixed: Mapping[str, Value]) -> Point:
-        self._evaluator.__init__()  # type: ignore[misc]
+        self._evaluator.renew()
         point = {key: value for key, value in fixed.items() if key in self.scope.scalars}
         for slot, (key, symbol) in self._order:
             if symbol.function:
@@ -136,8 +136,8 @@ class Probes:
         domain, value = DOMAINS[self.symbols[key].domain], given
         if value is None:
             drawn = draw(slot, row)
-            if key in self.scope.sizes and drawn.count > 12:
-                drawn = drawn._replace(count=9 + drawn.count % 24)
+            if key in self.scope.sizes and drawn.steps > 12:
+                drawn = drawn._replace(steps=9 + drawn.steps % 24)
             value = within.integer(drawn) if domain.integer else within.real(drawn)
             if domain.nonzero:
                 value = fmpq(-1 if drawn.negative else 1)

@@ -39,7 +39,7 @@ class Tolerance:
 
 def magnitude(value: Value) -> int:
     """The power of ten of the first significant digit."""
-    return int((abs(arb(value)).log() / arb(10).log()).upper().floor().unique_fmpz())
+    return int((abs(arb(value)).log() / arb(10).log()).upper().fmpq().floor())
 
 
 def constant_value(node: Node) -> Value:

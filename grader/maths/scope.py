@@ -99,6 +99,21 @@ class Scope:
             for s in self.symbols
         ]
 
+    def described(self) -> list[str]:
+        """Each name with what it stands for."""
+        return [
+            f"{name}: {_meaning(s)}" for name, s in zip(self.allowed(), self.symbols, strict=True)
+        ]
+
+
+def _meaning(symbol: Symbol) -> str:
+    if symbol.function:
+        return "an unknown function"
+    if symbol.runs_to:
+        return f"an index from 1 to {symbol.runs_to}"
+    meaning = DOMAINS[symbol.domain].meaning
+    return f"{symbol.size} values, each {meaning}" if symbol.size else meaning
+
 
 # Equal scopes share one object, and so one set of lookup tables.
 _shared = lru_cache(maxsize=1024)(Scope)

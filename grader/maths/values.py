@@ -1,5 +1,6 @@
 """Arithmetic at one point: exact fractions while they stay small, then rigorous balls."""
 
+import math
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -179,7 +180,7 @@ def gamma(value: Value) -> Value:
     if whole is not None and whole <= 0:
         raise Pole
     if whole is not None and whole <= EXACT_FACTORIALS:
-        return fmpq(fmpz.fac_ui(whole - 1))
+        return fmpq(math.factorial(whole - 1))
     if abs(value) > limits.MAGNITUDE_DIGITS:
         raise TooLarge
     return bounded(arb(value).gamma())

@@ -94,11 +94,11 @@ class Binder:
         scope, index = self.names.scope, node.args[0]
         if node.label not in scope.families:
             raise InputError("bad_subscript", "This takes no subscript.", tree.span_of(node))
-        if index.op == "name" and index.label not in self._taken():
-            if not self.names.declared(index.label):
-                member = f"{node.label}_{index.label}"
-                message = f"Nothing says what {index.label} runs over. Use sum({member})."
-                raise InputError("free_index", message, tree.span_of(index))
+        is_letter = index.op == "name" and index.label not in self.bound
+        if is_letter and not self.names.declared(index.label):
+            member = f"{node.label}_{index.label}"
+            message = f"Nothing says what {index.label} runs over. Use sum({member})."
+            raise InputError("free_index", message, tree.span_of(index))
         return node._replace(args=(self.value(index),))
 
     def _indicator(self, node: Node) -> Node:

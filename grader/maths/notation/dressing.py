@@ -1,6 +1,7 @@
 """What surrounds an answer without being part of it: boxes, full stops and leading labels."""
 
 import re
+from itertools import pairwise
 
 from grader.errors import InputError
 from grader.maths.notation.brackets import (
@@ -23,7 +24,9 @@ from grader.maths.tree import Node
 _TRAILING = ("STOP", "NEWLINE", "SEMICOLON", "ROW", "COMMA")
 _ALIGNMENTS = ("align", "aligned", "equation", "gather", "gathered", "split", "eqnarray")
 _LETTERS = ("WORD", "COMMAND", "ACCENT")
+_JOINTS = ("PLUS", "MINUS", "TIMES", "OVER", "POWER")
 _EQUALS = ("=", "≈")
+_CONDITIONALS = ("if", "for")
 _HEDGES = ("or", "maybe", "either")
 
 
@@ -68,6 +71,8 @@ def is_label(tokens: Tokens, scope: Scope) -> bool:
     if not tokens:
         return True
     outside = [token for _, token in top_level(tokens)]
+    if any(token.text == "if" for token in outside):
+        return False
     if any(
         token.type in ("PLUS", "MINUS", "LOGIC") or token.text in _HEDGES for token in outside[1:]
     ):
@@ -94,7 +99,7 @@ def links(source: str | Tokens, scope: Scope) -> list[Tokens]:
         return [tokens]
     tokens = without_labels(tokens, scope)
     outside = list(top_level(tokens))
-    if any(token.text in ("if", "for") for _, token in outside):
+    if any(token.text in _CONDITIONALS for _, token in outside):
         return [tokens]
     for _, token in outside:
         if token.text in _HEDGES:
@@ -129,13 +134,8 @@ def _read_single(tokens: Tokens, scope: Scope) -> Node:
 
 def _check_one_formula(tokens: Tokens) -> None:
     """A formula may run on to the next line only at an operator. Two lines may be two answers."""
-    for before, after in zip(
-        lines := list(filter(None, split(paired_bars(tokens), ("NEWLINE",)))),
-        lines[1:],
-        strict=False,
-    ):
-        joints = ("PLUS", "MINUS", "TIMES", "OVER", "POWER")
-        if before[-1].type not in joints and after[0].type not in joints:
+    for before, after in pairwise(filter(None, split(paired_bars(tokens), ("NEWLINE",)))):
+        if before[-1].type not in _JOINTS and after[0].type not in _JOINTS:
             message = (
                 "This line follows a complete answer. Join the two with an operator or =, "
                 "or start it with # if it is a comment."
@@ -153,25 +153,14 @@ def _with_decimal_commas(tokens: Tokens) -> Tokens:
             if type_at(tokens, end + 1) != "NUMBER" or tokens[end].gap or tokens[end + 1].gap:
                 break
             end += 2
-        if token.type == "NUMBER" and end > index + 1:
-            result.append(_merged(tokens[index:end]))
-        elif end > index + 2 and type_at(tokens, index - 1) not in ("WORD", "COMMAND", "BUILTIN"):
-            is_plain = token.text in "({" and not any(
-                t.type == "COMMA" and n.gap
-                for t, n in zip(tokens[index:end], tokens[index + 1 : end], strict=False)
-            )
-            inside = tokens[index + 1 : end - 1]
-            result += [
-                token,
-                *(
-                    _with_decimal_commas(inside)
-                    if is_plain and len(tokens) > end - index
-                    else inside
-                ),
-                tokens[end - 1],
-            ]
-        else:
-            result += tokens[index:end]
+        unit = tokens[index:end]
+        # The commas of a call separate its arguments, and a bare (2,5) is a pair.
+        is_call = type_at(tokens, index - 1) in ("WORD", "COMMAND", "BUILTIN", "RELATION")
+        if token.type == "NUMBER" and len(unit) > 1:
+            unit = [_merged(unit)]
+        elif is_group(unit) and len(unit) < len(tokens) and not (is_call and token.text != "{"):
+            unit = [token, *_with_decimal_commas(unit[1:-1]), unit[-1]]
+        result += unit
         index = end
     return result
 

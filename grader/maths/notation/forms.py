@@ -124,6 +124,12 @@ def _root(radicand: Node, degree: Node) -> Node:
     return tree.power(radicand, tree.div(tree.ONE, degree))
 
 
+def _polygamma(head: str, args: Args) -> Node:
+    if len(args) != 2 or args[0] not in (tree.ZERO, tree.ONE):
+        raise _usage(head, "digamma(x) or trigamma(x)")
+    return tree.call("digamma" if args[0] == tree.ZERO else "trigamma", args[1])
+
+
 def _comparison(sign: str) -> Callable[[str, Args], Node]:
     return _fixed("a, b", lambda left, right: tree.relation(left, sign, right))
 
@@ -147,6 +153,7 @@ FORMS: dict[str, Callable[[str, Args], Node]] = {
     "And": lambda _, args: Node("and", args),
     "Or": lambda _, args: Node("or", args),
     "where": _fixed("condition, a, b", lambda c, a, b: Node("piecewise", (a, c, b, tree.TRUE))),
+    "polygamma": _polygamma,
     "root": _fixed("x, n", _root),
     "square": _fixed("x", lambda value: tree.power(value, tree.TWO)),
     "√": _fixed("x", lambda value: tree.call("sqrt", value)),

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from grader.errors import InputError
 from grader.maths import tree
+from grader.maths.functions import FUNCTIONS
 from grader.maths.notation.brackets import group_end, top_level, type_at
 from grader.maths.notation.lexer import Lexer
 from grader.maths.notation.scanner import Token, Tokens
@@ -12,8 +13,10 @@ from grader.maths.notation.vocabulary import name_parts, vocabulary_of
 from grader.maths.scope import DOMAINS, Scope, Symbol
 from grader.maths.tree import Node
 
-_REDUCERS = ("sum", "Sum", "prod", "product", "Product", "mean", "median", "np.var", "np.std")
-_REDUCERS += ("max", "min", "average", "avg", "len", "summation")
+_REDUCERS = {"sum", "Sum", "summation", "prod", "product", "Product", "max", "min", "median"}
+_REDUCERS |= {"mean", "average", "avg", "bar", "len", "np.var", "np.std"}
+_PLAIN_TYPES = {"NUMBER", "PLUS", "MINUS", "TIMES", "OVER", "POWER", "CLOSE", "COMMA", "BANG"}
+_PLAIN_WORDS = {"(", "pi", "e", *(name for name in FUNCTIONS if name not in _REDUCERS)}
 _FUNCTION_LETTERS = ("f", "g", "h", "F", "G", "H", "M", "L", "phi", "varphi")
 _POSITIVE_FUNCTIONS = ("F", "G", "M", "L")
 _INDICES = ("i", "j", "k", "l", "m", "n", "?")
@@ -25,8 +28,14 @@ def terminals_of(tokens: Tokens, scope: Scope) -> list[Token]:
     return Lexer(expanded(kept), scope, inferring=True).run()
 
 
+def is_plain(tokens: Tokens, declared: Scope) -> bool:
+    """Whether it holds only declared names and ordinary functions, so that nothing is inferred."""
+    known = declared.scalars
+    return all(t.type in _PLAIN_TYPES or t.text in known or t.text in _PLAIN_WORDS for t in tokens)
+
+
 def inferred_scope(tokens: Tokens, declared: Scope) -> Scope:
-    """An undeclared name is real. `x` in `sum(x_i)` or `xbar` is a sample, `f` in `f(x)` a function."""
+    """`x` in `sum(x_i)` or `xbar` is a sample, `f` in `f(x)` a function, and the rest are real."""
     terminals = terminals_of(tokens, declared)
     uses: dict[str, list[int]] = {}
     for index, token in enumerate(terminals):
@@ -36,8 +45,7 @@ def inferred_scope(tokens: Tokens, declared: Scope) -> Scope:
     families = _families(terminals, uses, declared)
     symbols = dict(declared.scalars | declared.functions)
     for name, places in uses.items():
-        base, subscript = name_parts(name.replace("?", "0"))
-        if base in families:
+        if name_parts(name.replace("?", "0"))[0] in families:
             continue
         if name not in symbols and not names.exact(name):
             if _is_function(name, places, terminals):

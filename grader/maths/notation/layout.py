@@ -9,6 +9,7 @@ from grader.maths.notation.brackets import (
     OPERAND_ENDS,
     between,
     check_brackets,
+    group_end,
     is_group,
     paired_bars,
     split,
@@ -17,7 +18,8 @@ from grader.maths.notation.brackets import (
 )
 from grader.maths.notation.dressing import required, undressed
 from grader.maths.notation.parser import parse
-from grader.maths.notation.scanner import Tokens
+from grader.maths.notation.scanner import Token, Tokens
+from grader.maths.notation.shorthand import on_one_line
 from grader.maths.notation.vocabulary import builtin, vocabulary_of
 from grader.maths.scope import Scope
 from grader.maths.tree import Node
@@ -28,6 +30,7 @@ _WRAPPERS = ("array", "asarray", "matrix", "vector", "c", "list", "tuple", "set"
 _ROW_BREAKS = ("SEMICOLON", "ROW", "NEWLINE")
 _SEPARATORS = (*_ROW_BREAKS, "COMMA", "AMP")
 _OPERAND_STARTS = ("NUMBER", "WORD", "COMMAND", "BUILTIN", "OPEN", "FRAC", "ACCENT", "BIG")
+_CARRIES_ON = ("RELATION", "PLUS", "TIMES", "OVER")
 _TRANSPOSES = ("'", "^T", ".T", "^{T}", "^top", "^{top}", "^t", "^intercal")
 
 
@@ -69,73 +72,73 @@ def transposed(grid: Grid) -> Grid:
 
 def _frame(tokens: Tokens, scope: Scope) -> _Frame:
     outside = list(top_level(tokens))
-    ends = [index for index, _ in outside[1:]] + [len(tokens)]
-    if any(token.type in _SEPARATORS for _, token in outside):
-        return _Frame(tokens)
-    for (start, opener), end in reversed(list(zip(outside, ends, strict=True))):
-        before, after = tokens[:start], tokens[end:]
-        inside = undressed(tokens[start + 1 : end - 1])
-        if before and before[-1].text.lower() in _WRAPPERS and opener.text == "(":
-            before = before[:-1]
-        elif not _holds_entries(opener.type, opener.text, inside, alone=len(outside) == 1):
-            continue
-        elif (
-            before and builtin(before[-1].text) and not vocabulary_of(scope).exact(before[-1].text)
-        ) or (before and before[-1].type in ("SUB", "POWER", "OVER", "PLUS")):
-            break
-        if any(
-            token.type == "PLUS" or (token.type == "MINUS" and i) for i, token in top_level(before)
-        ):
-            break
-        suffix = "".join(token.text for token in after)
-        flipped = suffix in _TRANSPOSES
-        if after and not flipped:
-            if after[0].type not in ("OVER", "TIMES") or len(list(top_level(after))) != 2:
-                break
-        while (
-            is_group(inside) and inside[0].text != "|" and len(split(inside[1:-1], _SEPARATORS)) > 1
-        ):
-            inside = undressed(inside[1:-1])
-        before = before[:-1] if before and before[-1].type == "TIMES" else before
-        return _Frame(inside, before, () if flipped else after, flipped)
+    if not any(token.type in _SEPARATORS for _, token in outside):
+        for start, _ in reversed(outside):
+            end = group_end(tokens, start)
+            if frame := _frame_at(tokens[:start], tokens[start:end], tokens[end:], scope):
+                return frame
     return _Frame(tokens)
 
 
-def _holds_entries(kind: str, bracket: str, inside: Tokens, alone: bool) -> bool:
-    if kind == "BEGIN":
-        return not bracket.endswith("cases")
-    if kind != "OPEN" or bracket not in "([{":
-        return False
-    if alone or len(split(inside, _SEPARATORS)) > 1:
+def _frame_at(before: Tokens, group: Tokens, after: Tokens, scope: Scope) -> _Frame | None:
+    """The frame, if this group holds the entries and all else merely scales or turns it."""
+    if not is_group(group) or group[0].text in ("|", "⌊", "⌈", "cases"):
+        return None
+    inside = undressed(group[1:-1])
+    if before and before[-1].text.lower() in _WRAPPERS and group[0].text == "(":
+        before = before[:-1]
+    elif (before or after) and not _holds_entries(before, group, scope):
+        return None
+    flipped = "".join(token.text for token in after) in _TRANSPOSES
+    after = () if flipped else after
+    if not _is_factor(before, scope) or (after and not _is_scaling(after)):
+        return None
+    while is_group(inside) and inside[0].text != "|" and _lists(inside):
+        inside = undressed(inside[1:-1])
+    before = before[:-1] if before and before[-1].type == "TIMES" else before
+    return _Frame(inside, before, after, flipped)
+
+
+def _lists(group: Tokens) -> bool:
+    return len(split(group[1:-1], _SEPARATORS)) > 1
+
+
+def _holds_entries(before: Tokens, group: Tokens, scope: Scope) -> bool:
+    if group[0].text == "[" or "BEGIN" in (group[0].type, group[1].type) or _lists(group):
         return True
-    return bracket == "[" or (is_group(inside) and inside[0].type == "BEGIN")
+    by_a_number = not any(token.type in ("WORD", "COMMAND") for token in before)
+    return by_a_number and len(_cells(group[1:-1], scope, 0)) > 1
+
+
+def _is_factor(before: Tokens, scope: Scope) -> bool:
+    if before and (_is_function(before[-1], scope) or before[-1].type in ("SUB", "POWER", "OVER")):
+        return False
+    return not any(token.type in ("PLUS", "MINUS") for index, token in top_level(before) if index)
+
+
+def _is_scaling(after: Tokens) -> bool:
+    return after[0].type in ("OVER", "TIMES") and len(list(top_level(after))) == 2
+
+
+def _is_function(token: Token, scope: Scope) -> bool:
+    return bool(builtin(token.text)) and not vocabulary_of(scope).declared(token.text)
 
 
 def _rows(tokens: Tokens, scope: Scope) -> list[Tokens]:
-    outside = [(i, token) for i, token in top_level(tokens) if token.type not in _SEPARATORS]
-    groups = [tokens[a:b] for a, b in pairwise([*(i for i, _ in outside), len(tokens)])]
-    inner = [undressed(group) for group in groups]
-    nested = all(
-        is_group(group)
-        and group[0].text in "([{"
-        and (group[0].text == "[" or len(_cells(group[1:-1], scope, 0)) > 1)
-        for group in inner
-    )
-    if nested:
-        return [[t for t in undressed(group[1:-1]) if t.type != "NEWLINE"] for group in inner]
-    breaks = _ROW_BREAKS
-    if any(token.type in ("SEMICOLON", "ROW") for _, token in top_level(tokens)):
-        tokens = [
-            t._replace(gap=1) if p.type == "NEWLINE" else t
-            for p, t in pairwise([tokens[0], *tokens])
-        ]
-        tokens = (
-            [t for t in tokens if t.type != "NEWLINE"]
-            if any(t.type == "ROW" for t in tokens)
-            else tokens
-        )
-    rows = (undressed(row) for row in split(tokens, breaks))
+    starts = [index for index, token in top_level(tokens) if token.type not in _SEPARATORS]
+    units = [tokens[start : group_end(tokens, start)] for start in starts]
+    if all(_is_bracketed_row(unit, scope) for unit in units):
+        return [on_one_line(undressed(unit[1:-1])) for unit in units]
+    if any(token.type == "ROW" for token in tokens):
+        tokens = on_one_line(tokens)
+    rows = (undressed(row) for row in split(tokens, _ROW_BREAKS))
     return [_without_bars(row) for row in rows if row]
+
+
+def _is_bracketed_row(unit: Tokens, scope: Scope) -> bool:
+    if not is_group(unit) or unit[0].text not in ("(", "[", "{"):
+        return False
+    return unit[0].text == "[" or len(_cells(undressed(unit[1:-1]), scope, 0)) > 1
 
 
 def _without_bars(row: Tokens) -> Tokens:
@@ -158,9 +161,7 @@ def _cells(row: Tokens, scope: Scope, columns: int) -> list[Tokens]:
 def _starts_a_cell(row: Tokens, index: int, scope: Scope) -> bool:
     """As in MATLAB, `a b` and `a -b` are two entries, and `a - b` is one."""
     before, token = row[index - 1], row[index]
-    if not token.gap or before.type not in OPERAND_ENDS:
-        return False
-    if builtin(before.text) and not vocabulary_of(scope).declared(before.text):
+    if not token.gap or before.type not in OPERAND_ENDS or _is_function(before, scope):
         return False
     if token.type in ("MINUS", "PLUS"):
         return index + 1 < len(row) and not row[index + 1].gap
@@ -170,16 +171,19 @@ def _starts_a_cell(row: Tokens, index: int, scope: Scope) -> bool:
 def read_set(tokens: Tokens, scope: Scope) -> list[Node]:
     if "".join(token.text for token in tokens).lower() in ("{}", "emptyset", "set()"):
         return []
-    listed = [t.becoming("COMMA", ",") if t.text == "and" else t for t in tokens]
-    listed = [t for p, t in pairwise([None, *listed]) if not (p and p.type == t.type == "COMMA")]
-    if len(split(listed, ("DOTS",))) > 1 or (
-        is_group(listed) and len(split(listed[1:-1], ("DOTS",))) > 1
-    ):
-        return _counted_out(listed[1:-1] if is_group(listed) else listed, scope)
+    words = {index for index, token in enumerate(tokens) if token.text == "and"}
+    listed = [
+        token.becoming("COMMA", ",") if index in words else token
+        for index, token in enumerate(tokens)
+        if not (token.type == "COMMA" and index + 1 in words)
+    ]
+    members = listed[1:-1] if is_group(listed) else listed
+    if len(split(members, ("DOTS",))) > 1:
+        return _counted_out(members)
     return [entry for row in read_grid(listed, scope) for entry in row]
 
 
-def _counted_out(tokens: Tokens, scope: Scope) -> list[Node]:
+def _counted_out(tokens: Tokens) -> list[Node]:
     """`1, 2, ..., 6`, for whole numbers."""
     texts = ["".join(token.text for token in cell) for cell in split(tokens, ("COMMA",))]
     known = [text for text in texts if text != "..."]
@@ -205,18 +209,17 @@ def statements(tokens: Tokens) -> list[Tokens]:
     ]
     lines: list[Tokens] = []
     for line in filter(None, (undressed(part) for part in between(tokens, cuts))):
-        continues = line[0].type in ("RELATION", "PLUS", "TIMES", "OVER")
-        if lines and (
-            continues
-            or (
-                lines[-1][-1].type in ("RELATION", "PLUS", "MINUS")
-                and not any(t.type == "RELATION" for t in line)
-            )
-        ):
+        if lines and (line[0].type in _CARRIES_ON or _is_unfinished(lines[-1], line)):
             lines[-1] = [*lines[-1], *line]
         else:
             lines.append(line)
     return lines
+
+
+def _is_unfinished(line: Tokens, following: Tokens) -> bool:
+    """A line that ends at an operator runs on, unless the next is an equation of its own."""
+    is_equation = len(split(following, ("RELATION",))) > 1 and line[-1].type != "RELATION"
+    return line[-1].type in (*_CARRIES_ON, "MINUS") and not is_equation
 
 
 def sides(line: Tokens) -> tuple[list[Tokens], list[str]]:

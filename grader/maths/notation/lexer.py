@@ -134,7 +134,7 @@ class Lexer:
             return False
         family = self.names.family(base) if self.scope.families else None
         if following.type == "SUB":
-            return self._subscript(token, family)
+            return not self._is_upper_limit() and self._subscript(token, family)
         if following.type == "NUMBER" and self._glued_digits(token, family):
             return True
         if following.type != "POWER" and base.lower() in self.names.subscripted:
@@ -143,14 +143,20 @@ class Lexer:
             ordinary = following.text != "[" and self.names.exact(base)
             if name and not ordinary:
                 return self._emit_through(token, name, end)
-        if following.text == "[" and self.inferring and base not in BUILTINS:
-            return self._subscript_at(token, self.at, None)
+        if following.text == "[" and self.inferring and not self._function(base, None):
+            index = self.tokens[self.at + 1].text
+            if self._next(2) == "CLOSE" or index in ("i", "j"):
+                return self._subscript_at(token, self.at, None)
         if family and following.type == "OPEN":
             single = following.text == "(" and self._next(2) == "CLOSE"
             if following.text == "[" or (single and family not in self.scope.scalars):
                 self.out += [token.becoming("NAME", family), following.becoming("SUB", "[")]
                 return True
         return False
+
+    def _is_upper_limit(self) -> bool:
+        """In `\\sum^n_{i=1}` the subscript is the sum's, not n's."""
+        return [token.type for token in self.out[-2:]] in (["BIG", "POWER"], ["INTEGRAL", "POWER"])
 
     def _subscript_first(self, token: Token) -> None:
         """TeX lets `x^2_i` stand for `x_i^2`."""
@@ -173,14 +179,22 @@ class Lexer:
             self.at += 1
             self._emit_function(token, function)
             return True
-        if (self.out and self.out[-1].type in ("POWER", "SUB")) or builtin(token.text):
+        if self.names.declared(token.text, digits.text) and not self._is_upper_limit():
+            return self._subscript_at(token, self.at, family)
+        in_script = type_at(self.out, len(self.out) - 1) in ("POWER", "SUB")
+        indicator = digits.text == "1" and self._opens_condition(self.at + 1)
+        if in_script or indicator or builtin(token.text):
             return False
-        if family or self.inferring or self.names.declared(token.text, digits.text):
+        if family or self.inferring:
             return self._subscript_at(token, self.at, family)
         if token.text.lower() in self.names.subscripted or self.names.declared(token.text):
             message = f"Write {token.text}^{digits.text} for a power, or {token.text}*{digits.text}"
             raise InputError("glued_number", message + " for a product.", (token.start, digits.end))
         return False
+
+    def _opens_condition(self, index: int) -> bool:
+        index += type_at(self.tokens, index) == "SUB"
+        return any(t.type == "RELATION" for t in self.tokens[index : group_end(self.tokens, index)])
 
     def _subscript(self, token: Token, family: str | None) -> bool:
         if self._next(1) not in (*_LETTERS, "NUMBER", "OPEN") or self.tokens[self.at + 1].gap:
@@ -308,11 +322,10 @@ class Lexer:
         after = self._after_modifiers()
         bracket = type_at(self.tokens, after) == "OPEN" and self.tokens[after].text in "([{"
         self.seen_limit |= lower in ("lim", "limit")
-        if function == "sqrt" and bracket and self.tokens[after].text == "[":
-            if type_at(self.tokens, group_end(self.tokens, after)) in ("OPEN", *_LETTERS, "NUMBER"):
-                self.out += [token.becoming("BARE", "root"), token.becoming("SUB", "_")]
-                return
-        if lower in _BIG_WORDS and (scripted or not bracket or self._is_spaced_operand(after)):
+        degree = function == "sqrt" and bracket and self.tokens[after].text == "["
+        if degree and type_at(self.tokens, group_end(self.tokens, after)) in ("OPEN", *_LETTERS):
+            self.out += [token.becoming("BARE", "root"), token.becoming("SUB", "_")]
+        elif lower in _BIG_WORDS and (scripted or not bracket or self._is_spaced_operand(after)):
             self.out.append(token.becoming("BIG", _BIG_WORDS[lower]))
         elif lower == "lim" and scripted:
             self.out.append(token.becoming("BIG", "limit"))

@@ -72,7 +72,8 @@ _ORDER = r"(?:\^\{?\d\}?)?"
 _LETTER = r"\s*(?:\\?[A-Za-z]+|[α-ω])(?:_\{?\w+\}?)?"
 _PATTERN = re.compile(
     rf"""(?P<SPACE>[ \t\r]+|\\[,;: ]|\\q?quad\b)
-    |(?P<NUMBER>(?:\d+(?:(?:\.(?!\.)|\{{[,.]\}})\d*)?|\.\d+)(?:[eE][+-]?\d+(?!\.\d))?(?:\ ?\\?%(?![a-z]))?)
+    |(?P<NUMBER>(?:\d+(?:(?:\.(?!\.)|\{{[,.]\}})\d*)?|\.\d+)
+        (?:[eE][+-]?\d+(?!\.\d))?(?:\ ?\\?%(?![a-z]))?)
     |(?P<DERIVATIVE>{_D}{_ORDER}\s*/\s*(?P<round>\()?{_D}(?P<by>{_LETTER}){_ORDER}(?(round)\))
         |\\[dt]?frac\{{\s*{_D}{_ORDER}\s*\}}\{{\s*{_D}(?P<under>{_LETTER}){_ORDER}\s*\}})
     |(?P<BUILTIN>(?:(?:{_MODULES})\.)+(?:norm\.)?[A-Za-z][A-Za-z0-9]*|norm\.[a-z]+)

@@ -27,7 +27,7 @@ def expanded(tokens: Tokens) -> Tokens:
     if "BEGIN" in types:
         tokens = _cases(tokens)
     if types & {"NEWLINE", "BOXED"}:
-        tokens = _on_one_line(tokens)
+        tokens = on_one_line(tokens)
     if types & {"FRAC", "ACCENT"}:
         tokens = _braced_arguments(tokens)
     if any(_is_infix(tokens, index) for index, t in enumerate(tokens) if t.type != "NUMBER"):
@@ -35,7 +35,7 @@ def expanded(tokens: Tokens) -> Tokens:
     return tokens
 
 
-def _on_one_line(tokens: Tokens) -> list[Token]:
+def on_one_line(tokens: Tokens) -> list[Token]:
     return [
         token._replace(gap=1) if type_at(tokens, index - 1) == "NEWLINE" else token
         for index, token in enumerate(tokens)

@@ -1,0 +1,281 @@
+"""Seeded property tests. Set GRADER_EXAMPLES=100000 for the long run."""
+
+import os
+import re
+
+import mpmath
+import sympy as sp
+from hypothesis import HealthCheck, assume, given, seed, settings
+from hypothesis import strategies as st
+
+from grader.grading.judging import judge_pair
+from grader.maths import tree
+from grader.maths.functions import FUNCTIONS
+from grader.maths.latex import latex
+from grader.maths.notation.parser import parse
+from grader.maths.printing import plain
+from grader.maths.scope import Scope, Symbol
+from grader.maths.tree import Node
+from grader.verdicts import Status
+
+
+def seeded(test):
+    examples = int(os.environ.get("GRADER_EXAMPLES", "150"))
+    options = settings(
+        max_examples=examples, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+    )
+    return seed(int(os.environ.get("GRADER_SEED", "1")))(options(test))
+
+
+NAMES = ["a", "d", "i", "n", "t", "theta", "lambda", "gamma", "y_A", "pi_1", "rate", "phat"]
+SCOPE = Scope((*map(Symbol, NAMES), Symbol("x", size="n"), Symbol("M", function=True)))
+NUMBERS = ["0", "1", "2", "12", "0.5", ".25", "1e-3", "17.9%"]
+LEAVES = [*map(tree.name, NAMES), *(Node("number", (), text) for text in NUMBERS), tree.PI, tree.E]
+
+
+def conditions(values):
+    signs = st.sampled_from(["=", "!=", "<", "<=", ">", ">="])
+    relations = st.builds(tree.relation, values, signs, values)
+    return relations | st.builds(tree.joined, st.sampled_from(["and", "or"]), relations, relations)
+
+
+def any_operation(values):
+    def node(op, *args, labels=("",)):
+        return st.builds(Node, st.just(op), st.tuples(*args), st.sampled_from(labels))
+
+    def functions(*arities):
+        return [name for name, row in FUNCTIONS.items() if row.arity in arities]
+
+    sides = st.sampled_from([tree.ZERO, tree.ONE, tree.neg(tree.ONE)])
+    return st.one_of(
+        *(st.builds(make, values, values) for make in (tree.add, tree.sub, tree.mul, tree.div)),
+        st.builds(tree.mul, values, values, values),
+        st.builds(tree.power, values, values),
+        st.builds(tree.neg, values),
+        node("call", values, labels=functions(1)),
+        node("call", values, labels=["abs", "factorial", "sqrt"]),
+        node("call", values, values, labels=functions(0, 2)),
+        node("member", values, labels=["x"]),
+        node("apply", values, labels=["M", "M'"]),
+        st.one_of(
+            node(op, values, values, values, labels="ij") for op in sorted(tree.BIG_OPERATORS)
+        ),
+        node("integral", values, values, values, labels=["t", "theta", "u"]),
+        node("derivative", values, labels=["t", "theta"]),
+        node("limit", values, values, sides, labels="tn"),
+        node("indicator", conditions(values)),
+        node("piecewise", values, conditions(values), values, st.just(tree.TRUE)),
+    )
+
+
+@seeded
+@given(st.recursive(st.sampled_from(LEAVES), any_operation, max_leaves=10))
+def test_printing_then_parsing_gives_the_same_tree(node):
+    assert parse(plain(node), SCOPE) == node, plain(node)
+    assert parse(latex(node), SCOPE) == node, latex(node)
+
+
+DOMAINS = {"x": "real", "y": "positive", "p": "probability", "n": "count"}
+SYMBOLS = {
+    "x": sp.Symbol("x", real=True),
+    "y": sp.Symbol("y", positive=True),
+    "p": sp.Symbol("p", positive=True),
+    "n": sp.Symbol("n", positive=True, integer=True),
+}
+# Each is defined on the whole domain, apart from isolated poles.
+TEMPLATES = [
+    "({} + {})",
+    "({} - {})",
+    "({} * {})",
+    "({} / (1 + {}**2))",
+    "({} / ({} + y*pi))",
+    "({} + {})**2",
+    "(y**({}/(1 + Abs({}))))",
+    "exp(-{}**2/(1 + {}**2))",
+    "log(y + {}**2 * {}**2)",
+    "sqrt(p + ({} - {})**2)",
+    "({} * Abs({}))",
+    "(sin({}) * cos({}))",
+    "Max({}, {})",
+    "({} * gamma(n + y) + {})",
+]
+formulas = st.recursive(
+    st.sampled_from([*DOMAINS, "2", "3", "(1 - p)", "(n + 1)"]),
+    lambda parts: st.builds(str.format, st.sampled_from(TEMPLATES), parts, parts),
+    max_leaves=6,
+)
+
+
+@seeded
+@given(formulas, st.sampled_from([sp.expand, sp.factor, sp.together]))
+def test_sympys_rewrites_are_correct(formula, rewrite):
+    rewritten = str(rewrite(sp.sympify(formula, SYMBOLS)))
+    assume(len(rewritten) < 1500)
+    verdict = judge_pair(formula, rewritten, DOMAINS)
+    assert verdict.status is Status.CORRECT, (formula, rewritten, verdict)
+
+
+MUTATIONS = [
+    *[("+", "-"), ("-", "+"), (" * ", " + "), ("**2", "**3"), ("2", "3"), ("y", "p"), ("(n", "(1")],
+    *[("sin", "cos"), ("Abs", ""), ("Max", "Min"), ("(x", "(Abs(x)"), ("(x", "(Min(x, 1000)")],
+    *[("(n", "(Min(n, 40)"), (")", " + tiny)"), ("(y", "(Max(y, tiny)")],
+]
+POINTS = [("0.7", "1.3", "0.4", "3"), ("-2.1", "0.2", "0.9", "1"), ("2500", "1e-30", "0.1", "77")]
+
+
+def mpmath_value(formula, point):
+    names = {**vars(mpmath), "Abs": abs, "Max": max, "Min": min, "tiny": mpmath.mpf("1e-25")}
+    exact = re.sub(r"\d+", r"mpf(\g<0>)", formula)
+    return eval(exact, names | dict(zip(DOMAINS, map(mpmath.mpf, point), strict=True)))
+
+
+@seeded
+@given(formulas, st.data())
+def test_a_mutation_that_differs_is_never_correct(formula, data):
+    formula = f"({formula})"
+    changes = [
+        formula[:at] + new + formula[at + len(old) :]
+        for old, new in MUTATIONS
+        for at in range(len(formula))
+        if formula.startswith(old, at)
+    ]
+    mutant = data.draw(st.sampled_from(changes))
+    with mpmath.workdps(400):
+        pairs = [(mpmath_value(formula, at), mpmath_value(mutant, at)) for at in POINTS]
+        assume(all(abs(value) < 1e150 for pair in pairs for value in pair))
+        assume(any(abs(a - b) > 1e-100 for a, b in pairs))
+    verdict = judge_pair(formula, mutant.replace("tiny", "1e-25"), DOMAINS)
+    assert verdict.status is not Status.CORRECT, (formula, mutant, verdict)
+
+
+FRAGMENTS = [
+    r"x",
+    r"n",
+    r"i",
+    r"p",
+    r"y",
+    r"M",
+    r"0",
+    r"1",
+    r"2",
+    r"0.5",
+    r"1e3",
+    r"%",
+    r"+",
+    r"-",
+    r"*",
+    r"/",
+    r"^",
+    r"**",
+    r"_",
+    r"(",
+    r")",
+    r"[",
+    r"]",
+    r"{",
+    r"}",
+    r"|",
+    r",",
+    r";",
+    r":",
+    r".",
+    r"...",
+    r"=",
+    r"<",
+    r">=",
+    r"!",
+    r"'",
+    r"$",
+    r"&",
+    r"\\",
+    r"~",
+    r"->",
+    r"sum",
+    r"prod",
+    r"max",
+    r"mean",
+    r"log",
+    r"sqrt",
+    r"sin",
+    r"Gamma",
+    r"C",
+    r"choose",
+    r"diff",
+    r"integrate",
+    r"limit",
+    r"Piecewise",
+    r"range",
+    r"I",
+    r"if",
+    r"else",
+    r"for",
+    r"in",
+    r"or",
+    r"and",
+    r"xbar",
+    r"x_i",
+    r"oo",
+    r"e",
+    r"pi",
+    r"d",
+    r"dx",
+    r"\frac",
+    r"\sum",
+    r"\int",
+    r"\lim",
+    r"\bar",
+    r"\hat",
+    r"\binom",
+    r"\sqrt",
+    r"\left",
+    r"\text{",
+    r"\begin{cases}",
+    r"\end{cases}",
+    r"\begin{pmatrix}",
+    r"\end{pmatrix}",
+    r"\boxed",
+    r"\over",
+    r"np.",
+    r".sum()",
+    r"²",
+    r"½",
+    r"ᵢ",
+    r"θ",
+    r"√",
+    r"±",
+    r"⌊",
+    r"d/dx",
+    r"root",
+    r"99999",
+    r"sum(x_i)",
+    r"(x,1,n)",
+    r",i,1,n)",
+    r"_{i=1}^n",
+    r"^-1",
+    r"median",
+    r"np.var",
+    r"floor",
+    r"\in",
+    r"True",
+]
+REFERENCES = [
+    "sum(x_i)/n + p*M(y)",
+    "1/2",
+    "[[p, 1 - p], [y, n]]",
+    "[1/2, p]",
+    "{1, p}",
+    "p + y = 1; p = 2*y",
+    "y^2 = p",
+    "p > 1/2",
+]
+typing = st.lists(st.sampled_from([*FRAGMENTS, " ", " ", " ", "\n"]), max_size=12).map("".join)
+
+
+@seeded
+@given(st.sampled_from(REFERENCES), typing | typing | typing | st.text(max_size=20))
+def test_no_text_is_an_error(reference, answer):
+    verdict = judge_pair(reference, answer, {"p": "probability"})
+    assert verdict.status is not Status.ERROR, (reference, answer, verdict)
+    if verdict.status is Status.INVALID:
+        assert verdict.feedback
+        assert 0 <= verdict.span[0] < verdict.span[1] <= len(answer), (answer, verdict)
