@@ -1,8 +1,15 @@
-"""Writing files so that a crash or a second process never leaves half of one."""
+"""Reading people's files as text, and writing files so that a crash never leaves half of one."""
 
 import os
 import uuid
 from pathlib import Path
+
+import webencodings
+
+
+def as_text(content: bytes) -> str:
+    """UTF-8, or what a byte order mark says. A byte that does not fit becomes U+FFFD."""
+    return str(webencodings.decode(content, "utf-8")[0])
 
 
 def write_atomically(path: Path, content: str | bytes, mode: int = 0o666) -> None:

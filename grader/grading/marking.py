@@ -1,6 +1,6 @@
 """Every part of one student's paper, judged."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -40,7 +40,12 @@ class CodeRules:
     deadline: float | None = None
 
 
-def mark_work(paper: Paper, work: Work, rules: CodeRules | None = None) -> Report:
+def mark_work(
+    paper: Paper,
+    work: Work,
+    rules: CodeRules | None = None,
+    judge: Callable[[Part, str], Verdict] = judge_part,
+) -> Report:
     marks = []
     for exercise in paper.exercises:
         for part in exercise.parts:
@@ -50,7 +55,7 @@ def mark_work(paper: Paper, work: Work, rules: CodeRules | None = None) -> Repor
             elif answer.problem:
                 verdict = Verdict.invalid(answer.problem)
             else:
-                verdict = judge_part(part, answer.text)
+                verdict = judge(part, answer.text)
             marks.append(Mark(part, answer.text, verdict, answer.line))
     return Report(paper, marks, work.notices)
 

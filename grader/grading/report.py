@@ -30,7 +30,8 @@ class Report:
 
     @property
     def score(self) -> float:
-        return round(sum(mark.points for mark in self.marks if not mark.part.kind.manual), 4)
+        """An essay adds nothing until staff give it points."""
+        return round(sum(mark.points for mark in self.marks), 4)
 
     @property
     def maximum(self) -> float:

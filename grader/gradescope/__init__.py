@@ -1,0 +1,1 @@
+"""Gradescope: its results.json, its metadata, and the autograder zip that it takes."""

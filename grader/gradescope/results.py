@@ -1,0 +1,171 @@
+"""A report as Gradescope's results.json."""
+
+import html
+import json
+import math
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from grader.course.key import FeedbackPolicy, Json
+from grader.grading.course_policy import Lateness
+from grader.grading.display import part_text
+from grader.grading.policy import shown
+from grader.grading.report import Mark, Report
+from grader.storage import write_atomically
+from grader.verdicts import Case, Status
+
+# Gradescope drops the middle of any text longer than 100,000 characters.
+_LONGEST_TEXT = 95_000
+_ON_TIME = Lateness()
+_VISIBLE, _WITHHELD = "visible", "after_published"
+
+
+def results_of(
+    report: Report,
+    late: Lateness = _ON_TIME,
+    due: datetime | None = None,
+    total: float | None = None,
+) -> Json:
+    """`total` is a score set by staff, which stands instead of the marks and the late penalty."""
+    policy = report.paper.assignment.feedback
+    marks = iter(report.marks)
+    tests = [
+        test
+        for row, exercise in enumerate(report.paper.exercises, 1)
+        for column, _ in enumerate(exercise.parts, 1)
+        for test in _tests(next(marks), f"{row:02}.{column:02}", policy)
+    ]
+    score = round(report.score - late.penalty(report.score), 4) if total is None else total
+    all_visible = all(test["visibility"] == _VISIBLE for test in tests)
+    pending = [
+        mark.part.id
+        for mark in report.pending
+        if mark.part.kind.manual or shown(mark.verdict, mark.part, policy).status != "readable"
+    ]
+    summary = [
+        f"Score: {score:g} of {report.maximum:g}." if all_visible else _withheld(policy),
+        late.notice if total is None else "Staff have set the total for this submission.",
+        *report.notices,
+        f"Staff will mark: {', '.join(pending)}." if pending else "",
+    ]
+    paragraphs = ["\n".join(filter(None, summary))]
+    if policy == "format":
+        paragraphs += [f"{mark.part.id}\n{part_text(mark, policy)}" for mark in report.marks]
+    results = bare_results(score, "\n\n".join(paragraphs), tests)
+    results["extra_data"] |= {"assignment": report.paper.assignment.id, "pending": pending}
+    if due:
+        results["extra_data"]["due_date"] = due.isoformat()
+    rankings = [ranking for mark in report.marks for ranking in mark.verdict.leaderboard]
+    if rankings and policy != "format":
+        results["leaderboard"] = [vars(ranking) for ranking in rankings]
+    return results
+
+
+def bare_results(score: float, output: str, tests: list[Json] | None = None) -> Json:
+    return {
+        "score": score,
+        "output": output,
+        "output_format": "text",
+        "test_output_format": "text",
+        "test_name_format": "text",
+        "visibility": _VISIBLE,
+        "stdout_visibility": "hidden",
+        "extra_data": {"format": 1},
+        "tests": tests or [],
+    }
+
+
+def unfinished_results() -> Json:
+    """What stands if grading never ends. It names no cause, since a cause may quote the key."""
+    message = (
+        "This submission could not be graded, through no fault of yours. "
+        "This score of 0 is not your mark. Please tell the course staff."
+    )
+    results = bare_results(0, message, [result_entry("Grading did not finish", message, False)])
+    results["extra_data"]["unfinished"] = True
+    return results
+
+
+def result_entry(name: str, output: str, passed: bool, **fields: Any) -> Json:
+    return {
+        "name": name,
+        "name_format": "text",
+        "status": "passed" if passed else "failed",
+        "output": output,
+        "output_format": "text",
+        "visibility": _VISIBLE,
+        **fields,
+    }
+
+
+def results_text(results: Json) -> str:
+    """Strict JSON: no NaN, NUL or lone surrogate, and no text past Gradescope's limit."""
+    return json.dumps(_strict(results), allow_nan=False, ensure_ascii=False, indent=1) + "\n"
+
+
+def write_results(path: Path, results: Json) -> None:
+    write_atomically(path, results_text(results))
+
+
+def _withheld(policy: FeedbackPolicy) -> str:
+    if policy == "format":
+        return "Marks are shown once grades are published. Here is how each answer was read."
+    return "More checks follow, which are not shown yet. They count towards the score."
+
+
+def _tests(mark: Mark, number: str, policy: FeedbackPolicy) -> list[Json]:
+    part, verdict = mark.part, mark.verdict
+    visibility = _VISIBLE
+    if policy == "format":
+        policy, visibility = "hints", _WITHHELD
+    common = {"visibility": visibility, "number": number, "tags": [part.id]}
+    if verdict.cases:
+        scale = part.points / (sum(case.weight for case in verdict.cases) or 1)
+        return [
+            _case_test(case, scale, policy, common | {"number": f"{number}.{index:03}"})
+            for index, case in enumerate(verdict.cases, 1)
+        ]
+    test = result_entry(
+        f"{part.id} (marked by staff)" if part.kind.manual else part.id,
+        part_text(mark, policy),
+        verdict.status is Status.CORRECT,
+        score=mark.points,
+        max_score=0 if part.kind.manual else part.points,
+        extra_data={"verdict": verdict.status.value},
+        **common,
+    )
+    if image := shown(verdict, part, policy).image:
+        figure = f'<img alt="Your figure" src="data:image/png;base64,{html.escape(image)}">'
+        if len(page := f"<pre>{html.escape(test['output'])}</pre>{figure}") <= _LONGEST_TEXT:
+            test |= {"output": page, "output_format": "html"}
+    return [test]
+
+
+def _case_test(case: Case, scale: float, policy: FeedbackPolicy, common: Json) -> Json:
+    """A test may ask to be seen later than the policy allows, and never sooner."""
+    if case.visibility == "hidden" or (case.visibility and common["visibility"] == _VISIBLE):
+        common["visibility"] = case.visibility
+    if policy == "solution" or case.visibility == "hidden":
+        output = case.detail or case.feedback
+    else:
+        output = case.feedback if policy == "hints" else ""
+    return result_entry(
+        " ".join(filter(None, (f"{common['tags'][0]}:", case.number, case.name))),
+        output,
+        case.passed,
+        score=round(case.score * scale, 4),
+        max_score=round(case.weight * scale, 4),
+        **common | {"tags": [*common["tags"], *case.tags]},
+    )
+
+
+def _strict(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _strict(member) for key, member in value.items()}
+    if isinstance(value, list):
+        return list(map(_strict, value))
+    if isinstance(value, str):
+        text = value.replace("\0", "").encode(errors="replace").decode()
+        return text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}\n[shortened]"
+    return None if isinstance(value, float) and not math.isfinite(value) else value

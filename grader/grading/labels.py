@@ -1,0 +1,115 @@
+"""Telling a part's label, however it is dressed or misspelt, from a line of an answer."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from grader.course.course import Paper, label_key
+
+_BULLETS = r"(?:(?:[-*+>•◦▪●‣·–—]|#{2,6}|\(?\w{1,3}[.)])\s+){0,3}"
+_OPENING = re.compile(rf"\s*{_BULLETS}(?P<marks>[*_`\[\"'“‘]{{0,4}})(?=\w)")
+_SEPARATOR = re.compile(r":=|[:：=]")
+_DOTTED = re.compile(r"[a-z][\w-]+\.[a-z0-9][\w-]*")
+_WORDY = re.compile(r"[a-z]{2}[\w\s-]*[\W_]+[a-z]", re.IGNORECASE)
+_LONGEST_LABEL = 120
+_LIKENESS = 0.85
+_GUESSES_PER_SHEET = 300
+
+
+class Label(NamedTuple):
+    written: str
+    rest: str
+    """What follows it on its line."""
+    part: str = ""
+    """Its part's id, if the paper has that part."""
+    meant: str = ""
+    """The id that it looks like a misspelling of."""
+    separated: bool = True
+    """Whether `:` or `=` follows it."""
+
+
+def _letters(label: str) -> str:
+    """Word processors change hyphens and spaces, so only letters and digits count."""
+    return re.sub(r"[\W_]+", "", label.casefold())
+
+
+@lru_cache(maxsize=64)
+def _by_letters(names: tuple[str, ...]) -> dict[str, str]:
+    letters = list(map(_letters, names))
+    return {key: name for key, name in zip(letters, names, strict=True) if letters.count(key) == 1}
+
+
+class Labels:
+    """The labels of one paper, for reading one sheet."""
+
+    def __init__(self, paper: Paper) -> None:
+        self._paper = paper
+        self._parts = _by_letters(tuple(paper.parts))
+        self._guesses_left = _GUESSES_PER_SHEET
+
+    def part(self, written: str) -> str:
+        if written in self._paper.parts:
+            return written
+        key = label_key(written)
+        return key if key in self._paper.parts else self._parts.get(_letters(written), "")
+
+    def exercise(self, line: str) -> str:
+        """The exercise whose id or title is all that this line holds, as in a heading."""
+        if len(line) > _LONGEST_LABEL or not (opening := _OPENING.match(line)):
+            return ""
+        exercises = self._paper.exercises
+        letters = _letters(line[opening.end() :])
+        title = _by_letters(tuple(e.title for e in exercises)).get(letters)
+        by_id = _by_letters(tuple(e.id for e in exercises)).get(letters, "")
+        return next(e.id for e in exercises if e.title == title) if title else by_id
+
+    def starting(self, line: str, exercise: str = "", in_prose: bool = False) -> Label | None:
+        """The label that opens a line. Within `exercise`, a part's name alone will do."""
+        if not (opening := _OPENING.match(line)):
+            return None
+        text, marks = line[opening.end() :], opening["marks"]
+        if separator := _SEPARATOR.search(text, 0, _LONGEST_LABEL):
+            head = text[: separator.start()]
+            written = re.sub(r"\([^()]*\)\W*$", "", head).rstrip("*_`]\"'”’ \t\xa0")
+            rest = _without_closing_marks(text[separator.end() :], marks, head)
+            has_colon = separator[0] != "="
+            part = self.part(written)
+            if not part and has_colon and exercise and not in_prose:
+                part = self.part(f"{exercise}.{written}")
+            if part:
+                return Label(written, rest, part)
+        else:
+            written, rest, has_colon = "", "", False
+        word, *others = text.split(maxsplit=1)
+        word, after = word.rstrip("*_`]\"'”’;,."), "".join(others)
+        if len(word) <= _LONGEST_LABEL and (part := self.part(word)):
+            return Label(word, after, part, separated=False)
+        meant = self._closest(written)
+        if meant or (has_colon and self._is_foreign(written, in_prose)):
+            return Label(written, rest, meant=meant)
+        if not in_prose and _DOTTED.fullmatch(word.lower()) and (meant := self._closest(word)):
+            return Label(word, after, meant=meant, separated=False)
+        return None
+
+    def _is_foreign(self, written: str, in_prose: bool) -> bool:
+        """Shaped like a label. In an essay, `solution.py: see there` is only a sentence."""
+        return bool(_DOTTED.fullmatch(written.lower())) and ("-" in written or not in_prose)
+
+    def _closest(self, written: str) -> str:
+        if not self._guesses_left or len(written) > _LONGEST_LABEL or not _WORDY.match(written):
+            return ""
+        from difflib import get_close_matches
+
+        self._guesses_left -= 1
+        close = get_close_matches(_letters(written), self._parts, 1, _LIKENESS)
+        return self._parts[close[0]] if close else ""
+
+
+def _without_closing_marks(rest: str, opening: str, head: str) -> str:
+    """Bold may close before the colon, after it, or at the end of the line."""
+    closing = opening[::-1]
+    if not closing or closing.strip("*_`") or closing in head:
+        return rest
+    if rest.startswith(closing):
+        return rest.removeprefix(closing)
+    return rest.rstrip().removesuffix(closing)

@@ -1,0 +1,46 @@
+"""Writing an answer sheet, blank or filled in, that `read_sheet` reads back."""
+
+import textwrap
+from collections.abc import Mapping
+
+from grader.course.course import Paper
+from grader.course.key import Part
+from grader.grading.plain_text import lettered_steps, plain_text
+from grader.kinds.base import CodeKind
+
+_WIDTH = 100
+_HOW_TO = (
+    "Type each answer after its label's colon. It may run over several lines. Write as on a "
+    "calculator, in Python or in LaTeX. Lines that start with # are ignored. "
+    "Hand this in as answers.txt."
+)
+
+
+def write_sheet(paper: Paper, answers: Mapping[str, str] | None = None) -> str:
+    """Comments say what each part asks and how to type it. `answers` go by part id."""
+    blocks = [_comment(f"{plain_text(paper.assignment.title)} ({paper.assignment.id})", _HOW_TO)]
+    for exercise in paper.exercises:
+        title = f"=== {plain_text(exercise.title)} ==="
+        blocks.append(_comment(title, f"For the statement: grader show {exercise.id}"))
+        blocks += [_block(part, (answers or {}).get(part.id, "")) for part in exercise.parts]
+    return "\n\n".join(blocks) + "\n"
+
+
+def points_text(points: float) -> str:
+    return f"{points:g} point{'' if points == 1 else 's'}"
+
+
+def _block(part: Part, answer: str) -> str:
+    ask = f"{plain_text(part.ask)} [{points_text(part.points)}]"
+    if isinstance(part.kind, CodeKind):
+        return _comment(f"{part.id} is code, not typed here. {ask}", part.kind.instructions())
+    names = "" if part.kind.manual else ", ".join(part.scope.allowed())
+    how = part.kind.instructions() + (f" Names: {names}." if names else "")
+    lines = answer.strip().splitlines()
+    typed = "".join(f"\n    {line}" for line in lines) if len(lines) > 1 else f" {answer.strip()}"
+    return f"{_comment(ask, *lettered_steps(part), how)}\n{part.id}:{typed}"
+
+
+def _comment(*paragraphs: str) -> str:
+    lines = (line for text in paragraphs for line in textwrap.wrap(" ".join(text.split()), _WIDTH))
+    return "\n".join(f"# {line}" for line in lines)

@@ -1,0 +1,49 @@
+"""This package's own files and pinned versions, for copies that run on other machines."""
+
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent
+# A wheel carries the pins inside the package; a checkout has them alongside.
+_PINS = (_PACKAGE if (_PACKAGE / "built_in").is_dir() else _PACKAGE.parent) / "constraints.txt"
+
+GRADING_NEEDS = (
+    "beautifulsoup4",
+    "lark",
+    "platformdirs",
+    "python-flint",
+    "striprtf",
+    "webencodings",
+)
+"""The libraries that read a submission and judge typed answers against a compiled key."""
+
+
+def files_under(folder: Path) -> dict[str, bytes]:
+    """By path within the folder, without bytecode or hidden files."""
+    paths = ((path, path.relative_to(folder)) for path in sorted(folder.rglob("*")))
+    return {
+        name.as_posix(): path.read_bytes()
+        for path, name in paths
+        if path.is_file() and not any(p.startswith(".") or p == "__pycache__" for p in name.parts)
+    }
+
+
+def package_files(without: Collection[str] = ()) -> dict[str, bytes]:
+    """{"grader/...": bytes}, less the rooms named. The built-in course is never included."""
+    return {
+        f"grader/{name}": content
+        for name, content in files_under(_PACKAGE).items()
+        if name.partition("/")[0] not in ("built_in", *without)
+    }
+
+
+def constraints() -> str:
+    """The tested version of every library, on every supported Python."""
+    return _PINS.read_text(encoding="utf-8")
+
+
+def requirements(libraries: Iterable[str]) -> str:
+    """Those libraries' lines of `constraints()`."""
+    lines = constraints().splitlines(keepends=True)
+    wanted = tuple(f"{library}==" for library in libraries)
+    return "".join(line for line in lines if line.startswith(wanted))
