@@ -1,32 +1,37 @@
 """A spec and its solver, compiled into a key."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import asdict, replace
 from functools import partial
-from itertools import product
-from math import prod
 from pathlib import Path
-from random import Random
 from typing import Any
 
 import sympy as sp
 
+from grader.course import scopes, steps
 from grader.course.key import Assignment, Exercise, Json, Part
-from grader.course.solved import as_option, as_text, filled_formula, filled_prose
-from grader.course.solver import Solver, exact, symbol_arguments
-from grader.course.spec import AssignmentSpec, ExerciseSpec, PartSpec, Symbols
+from grader.course.solved import (
+    as_option,
+    as_text,
+    filled_formula,
+    filled_option,
+    filled_prose,
+    unwrapped,
+)
+from grader.course.solver import Solver, exact, parameter_arguments, solver_path, symbol_arguments
+from grader.course.spec import AssignmentSpec, ExerciseSpec, PartSpec
 from grader.course.spec_file import Place, SpecFile
+from grader.course.variants import drawn_settings
 from grader.errors import InputError, SpecError
 from grader.kinds import kind_class
-from grader.kinds.base import CodeKind, Setting, TypedKind
-from grader.maths.draws import ROWS
+from grader.kinds.base import CodeKind, Kind, Setting, TypedKind
 from grader.maths.latex import latex
-from grader.maths.probes import probes_of
-from grader.maths.scope import Scope, Symbol
+from grader.maths.scope import Scope
 from grader.maths.sympy_bridge import Untranslatable
 from grader.solving.answers import Solved
 
-_MOST_SETTINGS = 100_000
+_UNWRITABLE = (Untranslatable, sp.SympifyError)
 
 
 def compile_assignment(path: Path) -> Assignment:
@@ -45,185 +50,235 @@ class ExerciseCompiler:
         self.id, self.variant = path.stem, variant
         self.file = SpecFile(path)
         self.spec = self.file.checked(ExerciseSpec, self.file.data)
-        self.solver_path = path.parents[1] / "reference" / f"{self.id.replace('-', '_')}.py"
-        self.settings = self._drawn_settings()
+        self.solver_path = solver_path(path.parents[1], self.id)
+        self.settings = drawn_settings(self.spec, self.file)
         if not 0 <= variant <= len(self.settings):
             raise self.file.error(f"there is no variant {variant}", ("draw",))
         self.params = {**self.spec.params, **(self.settings[variant - 1] if variant else {})}
-        self.scopes = {name: self._scope(name, part) for name, part in self.spec.parts.items()}
         self.solver: Solver | None = None
-        self.solved: dict[str, Any] = {}
-        self.fault = ""
+        self._solved: dict[str, Any] = {}
+        self._parts: dict[str, Part] = {}
+        self._fault = ""
 
     def compile(self) -> Exercise:
+        arguments = self._arguments()
         try:
-            self._solve()
+            self._solve(arguments)
         except SpecError as error:
-            self.fault = str(error)
+            self._fault = str(error)
+        statement = self._filled(filled_prose, self.spec.statement, ("statement",), public=True)
+        for name, spec in self.spec.parts.items():
+            self._parts[name] = self._part(name, spec)
         diagram = self.spec.diagram
         return Exercise(
             self.id,
             self.spec.title,
-            self._filled(filled_prose, self.spec.statement, ("statement",), public=True),
-            [self._part(name, part) for name, part in self.spec.parts.items()],
+            statement,
+            list(self._parts.values()),
             self.params,
             self.variant,
             len(self.settings),
-            None if self.fault else self._diagram(),
+            self._diagram(),
             diagram_is_secret=bool(diagram and diagram.matrix in self.spec.parts),
         )
 
-    def arguments(self) -> dict[str, Any]:
+    @contextmanager
+    def _blaming(self, place: Place) -> Iterator[None]:
+        try:
+            yield
+        except (ValueError, OSError) as error:
+            raise self.file.error(str(error), place) from None
+
+    def _symbols_place(self, name: str, field: str) -> Place:
+        return ("parts", name, field) if getattr(self.spec.parts[name], field) else (field,)
+
+    def _arguments(self) -> dict[str, Any]:
         """All that a solver may ask for: its exact parameters and every part's symbols."""
         symbols: dict[str, Any] = {}
-        for scope in self.scopes.values():
+        for name, part in self.spec.parts.items():
+            with self._blaming(self._symbols_place(name, "symbols")):
+                scope = scopes.declared(self.spec.symbols | part.symbols)
             symbols = symbol_arguments(scope) | symbols
-        return symbols | symbol_arguments(self._declared(self.spec.symbols)) | exact(self.params)
+        with self._blaming(("symbols",)):
+            symbols |= symbol_arguments(scopes.declared(self.spec.symbols))
+        with self._blaming(("params",)):
+            return symbols | parameter_arguments(self.params)
 
-    def _solve(self) -> None:
-        if not any(kind_class(part.kind).solved for part in self.spec.parts.values()):
+    def _solve(self, arguments: Mapping[str, Any]) -> None:
+        needed = any(kind_class(part.kind).solved for part in self.spec.parts.values())
+        if not (needed or self.solver_path.is_file()):
             return
         self.solver = Solver(self.solver_path)
-        solved = self.solver.call("solve", self.arguments())
+        if not (needed or self.solver.defines("solve")):
+            return
+        solved = self.solver.call("solve", arguments)
         if not isinstance(solved, dict):
-            raise SpecError(
-                "solve must return a dict with an answer for each part", self.solver_path
-            )
-        self.solved = solved
-        for name, value in solved.items():
-            if callable(value) and not isinstance(value, sp.Basic):
-                solved[name] = value(
-                    *(solved[p] for p in self.spec.parts[name].follow_through.earlier)
-                )
+            problem = "solve must return a dict with an answer for each part"
+            raise SpecError(problem, self.solver_path)
+        self._solved = solved
 
-    def _drawn_settings(self) -> list[Json]:
-        draw = self.spec.draw
-        if isinstance(draw, dict):
-            if not 0 < prod(map(len, draw.values())) <= _MOST_SETTINGS:
-                raise self.file.error(f"give from 1 to {_MOST_SETTINGS:,} combinations", ("draw",))
-            draw = [
-                dict(zip(draw, chosen, strict=True)) for chosen in product(*draw.values()) if chosen
-            ]
-        for name in {name for setting in draw for name in setting} - self.spec.params.keys():
-            raise self.file.error("this is not among the params", ("draw", name))
-        random = Random(self.id).random  # Only random() is the same in every Python version.
-        return sorted(draw, key=lambda _: random())[: self.spec.variants]
-
-    def _declared(self, symbols: Symbols) -> Scope:
-        declared = []
-        for name, spec in symbols.items():
-            name = name.partition("_")[0] if spec.size else name
-            domain = "count" if spec.runs_to else spec.domain
-            function = spec.function or bool(spec.examples)
-            declared.append(
-                Symbol(name, domain, spec.size, spec.runs_to, function, (*spec.examples,))
-            )
-        return Scope(tuple(declared))
-
-    def _scope(self, name: str, part: PartSpec) -> Scope:
-        place = ("parts", name, "constraints") if part.constraints else ("constraints",)
-        scope = self._declared(self.spec.symbols | part.symbols)
-        for size in set(scope.sizes) - {s.name for s in scope.symbols if s.domain == "count"}:
-            raise self.file.error(f"{size} counts members, so declare it as count", ("symbols",))
-        texts = (*self.spec.constraints, *part.constraints)
-        scope = scope.extended(constraints=[self._filled(filled_formula, t, place) for t in texts])
-        try:
-            usable = len(list(probes_of(scope).rows(0, ROWS)))
-        except InputError as error:
-            raise self.file.error(error.message, place) from None
-        if usable < ROWS // 4:
-            problem = "few values satisfy these; write each with a bare name on its left"
-            raise self.file.error(problem, place)
-        return scope
+    def _values(self, public: bool = False) -> dict[str, Any]:
+        """What `{{name}}` may stand for. What students read beforehand may not name an answer."""
+        solved = {name: unwrapped(value) for name, value in self._solved.items()}
+        hidden = self.spec.parts if public else ()
+        shown = {k: v for k, v in solved.items() if k not in hidden and not steps.is_step(v)}
+        return shown | self.params
 
     def _filled(
         self,
-        fill: Callable[[str, Mapping[str, Any]], str],
-        text: str,
+        fill: Callable[[Any, Mapping[str, Any]], Any],
+        text: Any,
         place: Place,
         public: bool = False,
-    ) -> str:
-        """What students read before answering may not name an answer."""
-        solved = {
-            k: v.value if isinstance(v, Solved) else v
-            for k, v in getattr(self, "solved", {}).items()
-        }
-        shown = {k: v for k, v in solved.items() if not (public and k in self.spec.parts)}
+    ) -> Any:
         try:
-            return fill(text, {**shown, **self.params})
-        except (KeyError, Untranslatable, sp.SympifyError) as error:
-            if getattr(self, "fault", ""):
+            return fill(text, self._values(public))
+        except KeyError as error:
+            name = error.args[0]
+            if public and name in self.spec.parts:
+                problem = "would show students an answer"
+            elif self._fault or (name in self._parts and self._parts[name].fault):
                 return text
-            known = isinstance(error, KeyError) and error.args[0] in solved
-            problem = "this would show an answer" if known else "no parameter or solver value fits"
-            raise self.file.error(f"{problem}: {error}", place) from None
+            else:
+                problem = "is neither a param nor a value that the solver has given by now"
+            raise self.file.error(f"{{{{{name}}}}} {problem}", place) from None
+        except _UNWRITABLE as error:
+            raise self.file.error(f"a solver's value cannot be shown: {error}", place) from None
+
+    def _scope(self, name: str, spec: PartSpec) -> Scope:
+        with self._blaming(self._symbols_place(name, "symbols")):
+            lists = None if self._fault else self._values()
+            scope = scopes.declared(self.spec.symbols | spec.symbols, lists)
+        if self._fault:  # The constraints may need the solver's values, and nothing is compared.
+            return scope
+        place = self._symbols_place(name, "constraints")
+        texts = (*self.spec.constraints, *spec.constraints)
+        with self._blaming(place):
+            return scopes.constrained(
+                scope, [self._filled(filled_formula, text, place, public=True) for text in texts]
+            )
+
+    def _kind(self, name: str, spec: PartSpec) -> Kind:
+        place, shape = ("parts", name), kind_class(spec.kind)
+        options = dict(spec.model_extra or {})
+        if shape.solved:  # The other kinds hold code, or fill their own prose.
+            options = {
+                key: self._filled(filled_option, value, (*place, key), public=True)
+                for key, value in options.items()
+            }
+        if isinstance(value := self._solved.get(name), Solved):
+            options |= as_option(dict(value.options))
+        return self.file.checked(shape, options, place, also=PartSpec.model_fields)
 
     def _part(self, name: str, spec: PartSpec) -> Part:
-        place, scope = ("parts", name), self.scopes[name]
-        value = self.solved.get(name)
-        options = dict(spec.model_extra or {})
-        options |= as_option(dict(value.options)) if isinstance(value, Solved) else {}
-        kind = self.file.checked(kind_class(spec.kind), options, place)
+        place, scope = ("parts", name), self._scope(name, spec)
+        ask = self._filled(filled_prose, spec.ask, (*place, "ask"), public=True)
+        symbols = [symbol._asdict() for symbol in scope.symbols]
         part = Part(
-            f"{self.id}.{name}",
-            spec.kind,
-            asdict(kind),
-            spec.points,
-            self._filled(filled_prose, spec.ask, (*place, "ask"), public=True),
-            [symbol._asdict() for symbol in scope.symbols],
-            list(scope.constraints),
+            f"{self.id}.{name}", spec.kind, {}, spec.points, ask, symbols, [*scope.constraints]
         )
-        if kind.solved and (self.fault or value is None):
-            missing = SpecError("solve gives no answer for this part", self.solver_path, 0, name)
-            return replace(part, fault=self.fault or str(missing))
         try:
-            value = value.value if isinstance(value, Solved) else value
-            answer = as_text(value) if kind.solved else kind.own_answer()
-            prose = partial(self._filled, filled_prose, place=place, public=True)
-            if isinstance(kind, CodeKind):
-                answer = kind.model_answer(self.solver_path.parent, self.id, name)
-            setting = Setting(scope, self.solver_path.parent, self.params, prose)
-            kind = replace(kind, **kind.derived_options(answer, setting))
-            if kind.solved and isinstance(kind, TypedKind):
-                kind.read(answer, scope)
-        except (InputError, Untranslatable, sp.SympifyError) as error:
-            problem = f"its answer cannot be read as {spec.kind}: {error}"
-            return replace(part, fault=str(SpecError(problem, self.solver_path, 0, name)))
-        except (ValueError, OSError) as error:
-            raise self.file.error(str(error), place) from None
+            kind = self._kind(name, spec)
+        except SpecError:
+            if not self._fault:
+                raise
+            # Its options may be the solver's to give. Any kind will do to report that fault.
+            return replace(part, kind_name="expr", fault=self._fault)
+        part = replace(part, options=asdict(kind))
+        earlier = self._earlier(name, spec)
+        if kind.solved and (fault := self._fault or "".join([p.fault for p in earlier][:1])):
+            return replace(part, fault=fault)
+        try:
+            follow_through = self._run_step(name, spec, earlier)
+            part = self._answered(part, kind, scope)
+        except SpecError as error:
+            if error.file != str(self.solver_path):
+                raise
+            return replace(part, fault=str(error))
         return replace(
             part,
-            options=asdict(kind),
-            answer=answer,
             solution=self._filled(filled_prose, spec.solution, (*place, "solution")),
+            follow_through=follow_through,
+            facts=[
+                fact.compiled(partial(self._filled, place=(*place, "facts", n)), self.spec.parts)
+                for n, fact in enumerate(spec.facts)
+            ],
             **{
                 field: self._listed(spec, field, place)
                 for field in ("alternatives", "mistakes", "samples")
             },
         )
 
+    def _answered(self, part: Part, kind: Kind, scope: Scope) -> Part:
+        place, value = ("parts", part.name), unwrapped(self._solved.get(part.name))
+        if kind.solved and value is None:
+            raise SpecError("solve gives no answer for this part", self.solver_path, 0, part.name)
+        prose = partial(self._filled, filled_prose, place=place, public=True)
+        setting = Setting(scope, self.solver_path.parent, self.params, prose)
+        try:
+            answer = as_text(value) if kind.solved else kind.own_answer()
+            with self._blaming(place):
+                if isinstance(kind, CodeKind):
+                    answer = kind.model_answer(self.solver_path.parent, self.id, part.name)
+                kind = replace(kind, **kind.derived_options(answer, setting))
+            if kind.solved and isinstance(kind, TypedKind):
+                kind.read(answer, scope)
+        except (InputError, *_UNWRITABLE) as error:
+            problem = f"its answer {value} cannot be read as {part.kind_name}: {error}"
+            raise SpecError(problem, self.solver_path, 0, part.name) from None
+        return replace(part, options=asdict(kind), answer=answer)
+
+    def _earlier(self, name: str, spec: PartSpec) -> list[Part]:
+        """The parts that this one follows from, any that has a fault first."""
+        place = ("parts", name, "follow_through", "from")
+        names = spec.follow_through.earlier if spec.follow_through else []
+        for other in names:
+            if other not in self._parts:
+                raise self.file.error(f"{other} is not an earlier part of this exercise", place)
+            if self._parts[other].kind_name not in steps.FOLLOWABLE:
+                problem = f"{other} must be of kind {', '.join(steps.FOLLOWABLE)}"
+                raise self.file.error(problem, place)
+        return sorted((self._parts[other] for other in names), key=lambda part: not part.fault)
+
+    def _run_step(self, name: str, spec: PartSpec, earlier: list[Part]) -> Json | None:
+        """Puts the step's result in its place among the solver's values."""
+        step, rule = unwrapped(self._solved.get(name)), spec.follow_through
+        if steps.is_step(step) != bool(rule):
+            problem = "follow_through in the spec and a function from solve go together"
+            raise SpecError(problem, self.solver_path, 0, name)
+        if not (rule and self.solver):
+            return None
+        with self.solver.running(name):
+            arguments = [steps.step_argument(p, unwrapped(self._solved[p.name])) for p in earlier]
+            self._solved[name] = step(*arguments)
+            template = steps.step_template(step, list(zip(earlier, arguments, strict=True)))
+        sources = [part.id for part in earlier]
+        return {"from": sources, "credit": rule.credit, "requires": rule.requires, **template}
+
     def _listed(self, spec: PartSpec, field: str, place: Place) -> Any:
-        entries = spec.model_dump()[field]
+        entries = [entry.model_dump() for entry in getattr(spec, field)]
         for position, entry in enumerate(entries):
             for key in entry.keys() & {"answer", "hint", "feedback"}:
-                fill, where = (
-                    filled_formula if key == "answer" else filled_prose,
-                    (*place, field, position, key),
-                )
+                fill = filled_formula if key == "answer" else filled_prose
+                where = (*place, field, position, key)
                 entry[key] = self._filled(fill, entry[key], where, public=key != "answer")
         return entries
 
     def _diagram(self) -> Json | None:
-        if self.spec.diagram is None:
+        diagram = self.spec.diagram
+        if diagram is None or any(part.fault for part in self._parts.values()):
             return None
-        values = {**self.solved, **exact(self.params)}
-        try:
-            states = list(map(str, values[self.spec.diagram.states]))
-            matrix = sp.Matrix(values[self.spec.diagram.matrix])
-        except KeyError as error:
-            raise self.file.error(
-                f"no parameter or solver value fits: {error}", ("diagram",)
-            ) from None
+        values = self._values()
+        with self._blaming(("diagram",)):
+            for name in {diagram.states, diagram.matrix} - values.keys():
+                raise ValueError(f"{name} is neither a param nor a value that the solver gives")
+            try:
+                states = list(map(str, values[diagram.states]))
+                matrix = sp.Matrix(exact(values[diagram.matrix]))
+            except TypeError:
+                raise ValueError("states must name a list, and matrix a matrix") from None
+            if matrix.shape != (len(states), len(states)):
+                raise ValueError("the matrix needs a row and a column for each state")
         edges = [
             [states[row], states[column], as_text(chance, latex)]
             for (row, column), chance in sorted(matrix.todok().items())

@@ -32,7 +32,11 @@ class Part:
     """Other answers that earn `credit`, each with its `answer` and `feedback`."""
     mistakes: list[Json] = field(default_factory=list)
     """Known wrong answers, each with its `answer` and `hint`."""
+    facts: list[Json] = field(default_factory=list)
+    """What the answer `is`, for diagnosis."""
     samples: list[Json] = field(default_factory=list)
+    follow_through: Json | None = None
+    """The answer as a `template` over `slots` in the parts that it comes `from`."""
     fault: str = ""
     """Why the part could not be compiled. Every answer to it is then an `error`."""
 

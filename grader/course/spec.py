@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator
 
+from grader.course.facts import Facts
 from grader.course.key import FeedbackPolicy
 from grader.kinds import KINDS
 from grader.maths.scope import DOMAINS
@@ -30,6 +31,8 @@ class SymbolSpec(Model):
     """Makes it a family, such as a sample, with this many members."""
     runs_to: str = ""
     """Makes it an index from 1 to this name."""
+    each: str = ""
+    """Makes one name, such as `D_S`, for each member of this parameter or solver value."""
     function: bool = False
     """Makes it an unknown function."""
     examples: list[str] = []
@@ -96,6 +99,8 @@ class PartSpec(Model):
     """Names for this part alone. One that the exercise has too is replaced."""
     constraints: list[str] = []
     alternatives: list[Alternative] = []
+    facts: Facts = []
+    """What the answer is, such as a probability. A wrong one is told the first that it breaks."""
     mistakes: list[Mistake] = []
     samples: list[Sample] = []
     follow_through: FollowThrough | None = None
