@@ -1,7 +1,7 @@
 """Every part of one student's paper, judged."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -57,7 +57,21 @@ def mark_work(
             else:
                 verdict = judge(part, answer.text)
             marks.append(Mark(part, answer.text, verdict, answer.line))
-    return Report(paper, marks, work.notices)
+    return Report(paper, _with_remarks(marks), work.notices)
+
+
+def _with_remarks(marks: list[Mark]) -> list[Mark]:
+    """Code can add to another part's feedback, as a simulation does beside the theory."""
+    remarks = {
+        f"{mark.part.exercise}.{name}": text
+        for mark in marks
+        for name, text in mark.verdict.remarks
+    }
+    for index, mark in enumerate(marks if remarks else ()):
+        if mark.part.id in remarks and mark.verdict.evidence:
+            feedback = f"{mark.verdict.feedback} {remarks[mark.part.id]}".lstrip()
+            marks[index] = replace(mark, verdict=replace(mark.verdict, feedback=feedback))
+    return marks
 
 
 def _run_code(

@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 from unittest.mock import NonCallableMock
 
 from grader.sandbox.isolation import library_folders
-from grader.sandbox.limits import Stopped, Unavailable
+from grader.sandbox.limits import Interrupted, Stopped, Unavailable
 from grader.sandbox.process import Peer, Process, Raised
 from grader.sandbox.proxy import Proxy, Remote, remote_of
 from grader.sandbox.wire import Handle
@@ -19,10 +19,6 @@ _REAL_INPUT = input
 # Not any module's: raising unittest's or pytest's own exceptions would steer the test run.
 _SHARED_EXCEPTIONS = ("builtins", "decimal", "json", "numpy", "statistics")
 _MOST_EXCEPTION_CLASSES = 200
-
-
-class Interrupted(BaseException):
-    """The student's process cannot go on. Not an Exception, so that no test takes it for one."""
 
 
 class Bridge(Peer):
@@ -35,12 +31,14 @@ class Bridge(Peer):
         self._libraries = tuple(library_folders())
         self._random_states = _random_states()
         self._loading = False
+        self.collecting = True
+        """Whether the tests are still being imported and looked over."""
         self.failure: Stopped | Unavailable | None = None
         """Why the current test cannot pass, whatever it goes on to assert."""
 
     def next_test(self) -> None:
         """Give the code a new allowance of time, and a new process if it has lost its last."""
-        self.failure = None
+        self.collecting, self.failure = False, None
         if self._process and self._process.alive:
             self._process.restart_clocks()
         else:

@@ -34,6 +34,10 @@ class Unavailable(Exception):
         self.note = note
 
 
+class Interrupted(BaseException):
+    """Ends a staff's test whose student code cannot go on. No `except Exception` can hide it."""
+
+
 class Stopped(Exception):
     """The code crashed or broke a limit, and its process is gone. The message is for students."""
 

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from grader.sandbox.limits import Interrupted
 from grader.sandbox.objects import EXTENDED, operation
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ _ITEMS = "getitem setitem delitem setattr delattr"
 _COMPARISONS = "eq ne lt le gt ge"
 _ARITHMETIC = "add sub mul matmul truediv floordiv mod pow and or xor lshift rshift"
 _NUMERIC = "abs neg pos invert round float int complex index"
+_PROBES = ("__", "_mock", "_pytest")
 _SPECIAL_ATTRIBUTES = ("__name__", "__qualname__", "__dict__")
 
 
@@ -50,7 +52,7 @@ class Proxy:
 
     def __getattr__(self, name: str) -> Any:
         # Libraries probe for names such as `__array_interface__`, and trust what they find.
-        if name.startswith(("__", "_pytest")) and name not in _SPECIAL_ATTRIBUTES:
+        if name.startswith(_PROBES) and name not in _SPECIAL_ATTRIBUTES:
             raise AttributeError(name)
         return remote_of(self).bridge.apply("getattr", self, name)
 
@@ -84,8 +86,8 @@ def remote_of(proxy: Proxy) -> Remote:
     return remote
 
 
-def module(bridge: "Bridge", name: str, is_lenient: Callable[[], bool]) -> types.ModuleType:
-    """While `is_lenient()`, a missing name gives a stand-in that fails wherever it is used.
+def module(bridge: "Bridge", name: str) -> types.ModuleType:
+    """While tests are imported, a missing name gives a stand-in that fails wherever it is used.
 
     So `from solution import f, g` costs a student without `g` only the tests of `g`.
     """
@@ -96,9 +98,12 @@ def module(bridge: "Bridge", name: str, is_lenient: Callable[[], bool]) -> types
             if attribute == "__all__":  # A star import must not replace the test's own names.
                 taken = {*sys._getframe(1).f_globals, *vars(builtins)}
                 return [each for each in dir(target) if each[:1] != "_" and each not in taken]
-            if attribute.startswith("__") or not is_lenient() or hasattr(target, attribute):
+            try:
                 return getattr(target, attribute)
-            return Proxy(Remote(bridge, recipe=("getattr", (target, attribute))))
+            except (AttributeError, Interrupted):
+                if attribute.startswith(_PROBES) or not bridge.collecting:
+                    raise
+                return Proxy(Remote(bridge, recipe=("getattr", (target, attribute))))
 
         def __setattr__(self, attribute: str, value: object) -> None:
             if attribute.startswith("__"):

@@ -1,12 +1,12 @@
 """Finding the code in a submission, and reading it from a script or a notebook."""
 
-import json
 import re
 from collections.abc import Mapping
 from pathlib import PurePosixPath
 
 from grader.errors import InputError
 from grader.sandbox.limits import MEGABYTE
+from grader.storage import as_text
 
 SOURCE_BYTES = MEGABYTE
 _CELL_MAGIC = re.compile(r"\A\s*%%(\w+).*")
@@ -41,7 +41,7 @@ def _is_code(name: str) -> bool:
 
 def read_cells(name: str, content: bytes) -> list[Cell]:
     """A script is one cell. Raises InputError if the file is not what its name says."""
-    text = content.decode(json.detect_encoding(content), errors="replace")
+    text = as_text(content)
     short_name = PurePosixPath(name).name
     is_notebook = name.lower().endswith(".ipynb")
     cells = _notebook_cells(short_name, text) if is_notebook else [(short_name, text)]

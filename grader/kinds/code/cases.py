@@ -11,7 +11,7 @@ from typing import Any
 import pytest
 
 from grader.kinds.code.wording import paragraphs, shorten
-from grader.sandbox.bridge import Interrupted
+from grader.sandbox.limits import Interrupted
 from grader.verdicts import Case, Ranking
 
 _PREFIX = "Test Failed: "

@@ -2,7 +2,6 @@
 
 import difflib
 import inspect
-import math
 import re
 import sys
 from collections.abc import Callable, Mapping
@@ -162,7 +161,10 @@ def _searchable(content: bytes) -> bytes:
 
 
 def _scored(score: object) -> Verdict:
-    if not isinstance(score, int | float) or math.isnan(score) or not 0 <= score <= 1:
+    import numpy as np
+
+    score = score.item() if isinstance(score, np.generic) else score
+    if not isinstance(score, int | float) or not 0 <= score <= 1:
         return Verdict.error("bad_check", f"The check returned {score!r}, not a score from 0 to 1.")
     if score == 1:
         return Verdict.correct()

@@ -18,7 +18,7 @@ from grader.kinds.code import cases
 from grader.kinds.code.suite import SuiteJob
 from grader.kinds.code.wording import paragraphs, problems_section
 from grader.sandbox import proxy, wire
-from grader.sandbox.bridge import Bridge, Interrupted
+from grader.sandbox.bridge import Bridge
 from grader.sandbox.limits import Stopped, Unavailable
 from grader.sandbox.process import Peer, Process, Raised
 from grader.sandbox.program import Problem, Program
@@ -53,11 +53,8 @@ def _run_pytest(tests: Path, plugin: "Plugin") -> bool:
     """Whether pytest got to the end."""
     here = str(Path.cwd())
     sys.path.append(here)
-    try:
-        pytest.main([str(tests), *_OPTIONS, "--rootdir", here, "--confcutdir", here], [plugin])
-    except (SystemExit, Interrupted) as error:  # pytest lets these out while it imports.
-        plugin.cannot_load(error)
-    return plugin.tests_left == 0
+    pytest.main([str(tests), *_OPTIONS, "--rootdir", here, "--confcutdir", here], [plugin])
+    return plugin.tests_left == 0 or not plugin.loaded
 
 
 def _show_submitted_files(job: SuiteJob, copy: Path) -> None:
@@ -76,14 +73,12 @@ class Plugin:
         self._job, self._report = job, report
         self._program = Program(job.files, job.closed, job.own_code)
         self._problems: list[Problem] = []
-        self._collecting = True
         self._default_weight = 0.0
         self._attempt = cases.Attempt()
-        self.tests_left: int | None = None
+        self.loaded = True
+        self.tests_left = -1
         self.bridge = Bridge(self._start)
-        self._student_modules = {
-            name: proxy.module(self.bridge, name, lambda: self._collecting) for name in job.modules
-        }
+        self._student_modules = {name: proxy.module(self.bridge, name) for name in job.modules}
 
     def _start(self, peer: Peer) -> Process:
         job = self._job
@@ -110,12 +105,20 @@ class Plugin:
     def pytest_pycollect_makeitem(self, obj: object) -> list[object] | None:
         return [] if type(obj) is proxy.Proxy else None  # A student cannot add tests.
 
+    @pytest.hookimpl(wrapper=True)
+    def pytest_make_collect_report(self) -> Generator[None, object, object]:
+        try:
+            return (yield)
+        except SystemExit as error:  # pytest reports every other exception.
+            self._cannot_load(error)
+            raise
+
     def pytest_exception_interact(self, call: pytest.CallInfo[Any]) -> None:
         if call.when == "collect" and call.excinfo:
-            self.cannot_load(call.excinfo.value)
+            self._cannot_load(call.excinfo.value)
 
-    def cannot_load(self, error: BaseException) -> None:
-        self.tests_left, failure = 0, self.bridge.failure
+    def _cannot_load(self, error: BaseException) -> None:
+        self.loaded, failure = False, self.bridge.failure
         cause = vars(error.__cause__ or error).get("student_traceback")
         if isinstance(failure, Unavailable):
             self._report(("fault", failure.note, str(failure)))
@@ -126,7 +129,7 @@ class Plugin:
             self._report(("fault", "bad_suite", f"The tests cannot be loaded: {error!r}"))
 
     def pytest_collection_modifyitems(self, items: list[pytest.Function]) -> None:
-        self._collecting, self.tests_left = False, len(items)
+        self.tests_left = len(items)
         if all(isinstance(item.instance, unittest.TestCase) for item in items):
             items.sort(key=lambda item: (item.path, item.cls.__name__))  # As unittest does.
         if all(cases.marking(item, "weight") is None for item in items):
@@ -143,7 +146,7 @@ class Plugin:
         self.bridge.next_test()
         self._attempt = attempt = cases.Attempt()
         result = yield
-        self.tests_left = (self.tests_left or 1) - 1
+        self.tests_left -= 1
         failure = self.bridge.failure
         if isinstance(failure, Unavailable):
             self._report(("fault", failure.note, str(failure)))
