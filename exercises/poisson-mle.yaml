@@ -1,8 +1,8 @@
 schema: 1
 title: Estimating a Poisson rate
 statement: |
-  The counts $x_1, \dots, x_n$ are drawn independently from a Poisson distribution with unknown
-  mean $\theta > 0$.
+  The counts $x_1, \dots, x_n$ are drawn independently from a Poisson distribution with an unknown
+  parameter $\theta > 0$, so that $P(X = k) = e^{-\theta}\theta^k/k!$.
 symbols:
   n: count
   x: {domain: natural, size: n}
@@ -12,10 +12,23 @@ parts:
     kind: expr
     up_to_constant: [theta]
     ask: Write the log-likelihood of $\theta$.
-    solution: Each count has chance $e^{-\theta}\theta^{x_i}/x_i!$. Add up the logarithms.
+    solution: The draws are independent, so their logarithms add up to ${{log-likelihood}}$.
     mistakes:
-      - {answer: sum(x_i)*log(theta) - theta, hint: Every count brings its own exponential factor.}
+      - answer: sum(x_i)*log(theta) - theta
+        hint: Every count brings its own exponential factor.
+      - answer: sum(x_i*log(theta) - n*theta)
+        hint: Check what stands inside your sum. A term there is counted once for each draw.
+      - answer: exp(-n*theta)*theta^sum(x_i)
+        hint: This is proportional to the likelihood itself. Take its logarithm.
+      - answer: xbar*log(theta) - theta
+        hint: This is the average over the draws. The log-likelihood is their total.
   estimator:
     kind: expr
     ask: Find the maximum likelihood estimator of $\theta$.
-    solution: Setting the derivative to zero gives $\hat\theta = {{estimator}}$.
+    solution: >
+      The derivative $\sum_i x_i/\theta - n$ falls through zero at $\hat\theta = {{estimator}}$.
+    mistakes:
+      - answer: sum(x_i)
+        hint: This grows without limit as more counts come in. Recheck the derivative.
+      - answer: n/sum(x_i)
+        hint: Should larger counts raise your estimate or lower it?

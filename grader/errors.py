@@ -13,6 +13,7 @@ class SpecError(GraderError):
     def __init__(self, problem: str, file: object = "", line: int = 0, field: str = "") -> None:
         place = f"{file}:{line}" if line else str(file)
         super().__init__(": ".join(filter(None, (place, field, problem))))
+        self.file = str(file)
 
 
 class InputError(Exception):

@@ -6,20 +6,26 @@ from typing import Any
 
 import sympy as sp
 
-from grader.kinds.base import sign_text
+from grader.kinds.base import lines_text, sign_text
 from grader.maths.latex import latex
 from grader.maths.printing import plain
 from grader.maths.sympy_bridge import from_sympy
 from grader.maths.tree import Node
-from grader.solving.answers import Forms, Named
+from grader.solving.answers import Forms, Named, Solved
 
 _PLACEHOLDER = re.compile(r"\{\{\s*([A-Za-z][\w-]*)\s*\}\}")
 _MATHS = re.compile(r"(\$\$.+?\$\$|\$.+?\$)", re.DOTALL)
 
 
+def unwrapped(value: Any) -> Any:
+    return value.value if isinstance(value, Solved) else value
+
+
 def as_text(value: Any, printer: Callable[[Node], str] = plain) -> str:
     if isinstance(value, bool) or value is sp.true or value is sp.false:
         return "yes" if value else "no"
+    if isinstance(value, str) and printer is latex and re.fullmatch(r"\d+/[1-9]\d*", value):
+        value = sp.Rational(value)
     if isinstance(value, str | float):
         return str(value)
     if isinstance(value, Named):
@@ -45,8 +51,10 @@ def as_text(value: Any, printer: Callable[[Node], str] = plain) -> str:
         rows = r" \\ ".join(" & ".join(as_text(entry, latex) for entry in row) for row in value)
         return rf"\begin{{pmatrix}} {rows} \end{{pmatrix}}"
     items = [as_text(item, printer) for item in value]
-    if all(isinstance(item, sp.Rel) or _is_words(item) for item in value):
-        return "\n".join(items) if printer is plain else r",\quad ".join(items)
+    if all(isinstance(item, sp.Rel) for item in value):
+        return "\n".join(items) if printer is plain else lines_text(items, latex)
+    if all(map(_is_words, value)):
+        return "\n".join(items) if printer is plain else r",\ ".join(items)
     return f"[{', '.join(items)}]" if printer is plain else rf"\left({', '.join(items)}\right)"
 
 
@@ -74,6 +82,16 @@ def filled_prose(text: str, values: Mapping[str, Any]) -> str:
         )
 
     return "".join(fill(s, latex if n % 2 else plain) for n, s in enumerate(_MATHS.split(text)))
+
+
+def filled_option(option: Any, values: Mapping[str, Any]) -> Any:
+    """As `filled_prose`, at any depth. A `{{name}}` on its own may stand for a number or a list."""
+    if isinstance(option, list):
+        return [filled_option(item, values) for item in option]
+    if not isinstance(option, str):
+        return option
+    whole = _PLACEHOLDER.fullmatch(option)
+    return as_option(values[whole[1]]) if whole else filled_prose(option, values)
 
 
 def filled_formula(text: str, values: Mapping[str, Any]) -> str:

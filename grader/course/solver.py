@@ -2,6 +2,7 @@
 
 import inspect
 import keyword
+import math
 import re
 import sys
 import traceback
@@ -14,10 +15,10 @@ from typing import Any
 import sympy as sp
 
 from grader.errors import SpecError
-from grader.maths.scope import Scope
+from grader.maths.scope import Scope, Symbol
 from grader.maths.sympy_bridge import sympy_symbol
 
-_NUMBER = re.compile(r"-?\d+(\.\d+|/[1-9]\d*)?")
+_NUMBER = re.compile(r"-?\d+((\.\d+)?(e-?\d{1,3})?|/[1-9]\d*)")
 
 
 def exact(value: Any) -> Any:
@@ -27,19 +28,31 @@ def exact(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: exact(item) for key, item in value.items()}
     is_number = type(value) in (int, float) or (isinstance(value, str) and _NUMBER.fullmatch(value))
+    if isinstance(value, float) and not math.isfinite(value):
+        raise ValueError(f"{value} is not a finite number")
     return sp.Rational(str(value)) if is_number else value
 
 
+def python_name(name: str) -> str:
+    return "lam" if name == "lambda" else name.replace("-", "_") + "_" * keyword.iskeyword(name)
+
+
+def argument_name(symbol: Symbol, scope: Scope) -> str:
+    """What a solver calls a symbol: `lam` for lambda, and `n_j` for a family beside `n`."""
+    shares_letter = symbol.size and symbol.name in scope.scalars
+    return python_name(symbol.name) + ("_j" if shares_letter else "")
+
+
 def symbol_arguments(scope: Scope) -> dict[str, Any]:
-    """By the names that a solver asks for: `lam` for lambda, and `n_j` for a family beside `n`."""
-    arguments = {}
-    for symbol in scope.symbols:
-        name = (
-            "lam" if symbol.name == "lambda" else symbol.name + "_" * keyword.iskeyword(symbol.name)
-        )
-        shares_letter = symbol.size and symbol.name in scope.scalars
-        arguments[f"{name}_j" if shares_letter else name] = sympy_symbol(symbol)
-    return arguments
+    return {argument_name(symbol, scope): sympy_symbol(symbol) for symbol in scope.symbols}
+
+
+def parameter_arguments(params: Mapping[str, Any]) -> dict[str, Any]:
+    return {python_name(name): exact(value) for name, value in params.items()}
+
+
+def solver_path(course: Path, exercise: str) -> Path:
+    return course / "reference" / f"{exercise.replace('-', '_')}.py"
 
 
 class Solver:
@@ -56,19 +69,28 @@ class Solver:
             # From source, because bytecode is cached by the second and can be stale.
             exec(compile(path.read_bytes(), path, "exec"), vars(self.module))
 
+    def defines(self, function: str) -> bool:
+        return callable(getattr(self.module, function, None))
+
     def call(self, function: str, arguments: Mapping[str, Any]) -> Any:
         """Call one of its functions with those arguments that its signature asks for."""
-        target = getattr(self.module, function, None)
-        if not callable(target):
+        if not self.defines(function):
             raise SpecError(f"it defines no function {function}", self.path)
+        target = getattr(self.module, function)
         wanted = inspect.signature(target).parameters.values()
+        for parameter in wanted:
+            named = parameter.kind in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY)
+            if named and parameter.default is parameter.empty and parameter.name not in arguments:
+                problem = f"{function} asks for {parameter.name}, but can have only: "
+                line = getattr(getattr(target, "__code__", None), "co_firstlineno", 0)
+                raise SpecError(problem + ", ".join(arguments), self.path, line)
         if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in wanted):
             arguments = {p.name: arguments[p.name] for p in wanted if p.name in arguments}
         with self.running():
             return target(**arguments)
 
     @contextmanager
-    def running(self) -> Iterator[None]:
+    def running(self, part: str = "") -> Iterator[None]:
         """Lets it import its neighbours, and turns whatever it raises into a `SpecError`."""
         before, writes_bytecode = set(sys.modules), sys.dont_write_bytecode
         sys.path.append(str(self.path.parent))
@@ -80,7 +102,7 @@ class Solver:
             frames = traceback.extract_tb(error.__traceback__)
             lines = [frame.lineno for frame in frames if frame.filename == str(self.path)]
             line = (lines or [getattr(error, "lineno", 0)])[-1] or 0
-            raise SpecError(f"{type(error).__name__}: {error}", self.path, line) from error
+            raise SpecError(f"{type(error).__name__}: {error}", self.path, line, part) from error
         finally:
             sys.path.remove(str(self.path.parent))
             sys.dont_write_bytecode = writes_bytecode

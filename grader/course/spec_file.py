@@ -1,16 +1,32 @@
 """Reads a spec, so that every mistake in it can be named by file, line and field."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import fields, is_dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 import yaml
-from pydantic import TypeAdapter, ValidationError
+from pydantic import BaseModel, TypeAdapter, ValidationError
 
+from grader.course.course import suggestion
 from grader.errors import SpecError
 
 Checked = TypeVar("Checked")
 Place = Sequence[str | int]
+
+_SWALLOWED_COMMAND = re.compile(
+    r"[\a\b\t\v\f\r\x1b\x85\u2028\u2029][A-Za-z(]|\n(e|eq|u|ot|abla)\b.*\$"
+)
+_BACKSLASHES = "put text that holds a backslash in single quotes, not double ones"
+_UNKNOWN = ("extra_forbidden", "unexpected_keyword_argument")
+_PROBLEMS = {
+    "missing": "this field is needed",
+    "string_pattern_mismatch": "ids are lower-case words joined by -; symbols are like x or x_A",
+    "model_type": "this should hold fields, each written as name: value",
+    "string_type": "this should be text; put it in single quotes",
+}
 
 
 class _Loader(yaml.SafeLoader):
@@ -19,17 +35,42 @@ class _Loader(yaml.SafeLoader):
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
         seen = set()
         for key, _ in node.value:
+            if not isinstance(key, yaml.ScalarNode):
+                problem = "put text that starts with {{ in single quotes"
+                raise yaml.MarkedYAMLError(None, None, problem, key.start_mark)
             if str(key.value) in seen:
                 raise yaml.MarkedYAMLError(None, None, f"{key.value} appears twice", key.start_mark)
             seen.add(str(key.value))
         return super().construct_mapping(node, deep)
 
+    def construct_scalar(self, node: yaml.ScalarNode | yaml.MappingNode) -> Any:
+        # Between double quotes, YAML reads \theta as a tab and "heta".
+        if getattr(node, "style", None) == '"' and _SWALLOWED_COMMAND.search(node.value):
+            raise yaml.MarkedYAMLError(None, None, _BACKSLASHES, node.start_mark)
+        return super().construct_scalar(node)
 
-_Loader.add_constructor("tag:yaml.org,2002:value", lambda _, node: node.value)
+
+def _whole_number(_: object, node: yaml.Node) -> int | str:
+    """010 is not octal, and 1:30 is not 90."""
+    return int(node.value) if re.fullmatch(r"[-+]?\d+(_\d+)*", node.value) else str(node.value)
+
+
+for _tag in ("value", "timestamp"):
+    _Loader.add_constructor(f"tag:yaml.org,2002:{_tag}", lambda _, node: node.value)
+_Loader.add_constructor("tag:yaml.org,2002:int", _whole_number)
 _Loader.add_constructor(
     "tag:yaml.org,2002:bool",
     lambda _, node: {"true": True, "false": False}.get(node.value.lower(), node.value),
 )
+
+
+_adapter = cache(TypeAdapter)
+
+
+def _field_names(shape: Any) -> list[str]:
+    if is_dataclass(shape):
+        return [field.name for field in fields(shape)]
+    return list(shape.model_fields) if issubclass(shape, BaseModel) else []
 
 
 class SpecFile:
@@ -41,18 +82,34 @@ class SpecFile:
             self.data = loader.construct_document(self._root) if self._root else {}
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 0
-            raise SpecError(f"not valid YAML: {error.problem}", path, line) from None
+            problem = _BACKSLASHES if "escape" in str(error.problem) else error.problem
+            raise SpecError(f"not valid YAML: {problem}", path, line) from None
+        except RecursionError:
+            raise SpecError("not valid YAML: it is nested too deeply", path) from None
         except (yaml.YAMLError, ValueError) as error:
             raise SpecError(f"not valid YAML in UTF-8: {error}", path) from None
 
-    def checked(self, shape: type[Checked], data: Any, place: Place = ()) -> Checked:
+    def checked(
+        self, shape: type[Checked], data: Any, place: Place = (), also: Iterable[str] = ()
+    ) -> Checked:
+        """`also` names the other fields at this place, for suggestions."""
         try:
-            return TypeAdapter(shape).validate_python(data)
+            checked: Checked = _adapter(shape).validate_python(data)
+            return checked
         except ValidationError as error:
-            first = error.errors()[0]
-            unknown = first["type"] in ("extra_forbidden", "unexpected_keyword_argument")
-            problem = "unknown field" if unknown else first["msg"].removeprefix("Value error, ")
-            raise self.error(problem, (*place, *first["loc"])) from None
+            # A misspelt field is also a missing one, and a newer schema explains all the rest.
+            first = min(
+                error.errors(),
+                key=lambda e: (e["loc"] != ("schema",), e["type"] not in _UNKNOWN),
+            )
+            steps = [step for step in first["loc"] if "[" not in str(step)]
+            problem = _PROBLEMS.get(first["type"], first["msg"].removeprefix("Value error, "))
+            if first["type"] in _UNKNOWN:
+                known = [*_field_names(shape), *also] if len(steps) == 1 else []
+                problem = f"unknown field. {suggestion(str(steps[-1]), known)}".rstrip(". ")
+            elif steps == ["schema"]:
+                problem = "this grader reads specs that start with schema: 1"
+            raise self.error(problem, (*place, *steps)) from None
 
     def error(self, problem: str, place: Place = ()) -> SpecError:
         node, line = self._root, 1

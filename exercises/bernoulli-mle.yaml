@@ -1,0 +1,26 @@
+schema: 1
+title: Estimating a coin's bias
+statement: |
+  You make {{draws}} independent draws from a Bernoulli($\theta$) distribution. They add up to
+  {{ones}}.
+params: {draws: 100, ones: 30}
+draw: {draws: [80, 100, 120, 200], ones: [18, 24, 30, 36]}
+parts:
+  estimate:
+    kind: num
+    ask: What is the maximum likelihood estimate of $\theta$?
+    solution: >
+      The log-likelihood ${{ones}}\log\theta + ({{draws}} - {{ones}})\log(1 - \theta)$ peaks at
+      $\hat\theta = {{estimate}}$.
+    mistakes:
+      - answer: 1 - {{estimate}}
+        hint: $\theta$ is the chance of a one, not of a zero.
+      - answer: ({{ones}} + 1)/({{draws}} + 2)
+        hint: That is a posterior mean. Maximum likelihood uses no prior.
+  unbiased:
+    kind: y/n
+    ask: Is the maximum likelihood estimator of $\theta$ unbiased?
+    solution: It is the mean of the draws, and each draw has expectation $\theta$.
+    mistakes:
+      - answer: no
+        hint: Write the estimator in terms of the draws, and take its expectation.

@@ -1,0 +1,46 @@
+"""The `symbols` and `constraints` of a spec, as the scope in which answers are read."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from grader.course.spec import Symbols
+from grader.errors import InputError
+from grader.maths.draws import ROWS
+from grader.maths.probes import probes_of
+from grader.maths.scope import Scope, Symbol
+
+
+def declared(symbols: Symbols, lists: Mapping[str, Any] | None = None) -> Scope:
+    """Without `lists`, a symbol with `each` is left out. Raises `ValueError`."""
+    found = []
+    for name, spec in symbols.items():
+        if not spec.each:
+            names = [name.partition("_")[0] if spec.size else name]
+        elif lists is None:
+            names = []
+        elif isinstance(lists.get(spec.each), list | tuple | range):
+            names = [f"{name}_{member}" for member in lists[spec.each]]
+        else:
+            raise ValueError(f"{spec.each} is not a list among the params or the solver's values")
+        domain = "count" if spec.runs_to else spec.domain
+        function = spec.function or bool(spec.examples)
+        shape = (domain, spec.size, spec.runs_to, function, tuple(spec.examples))
+        found += [Symbol(one, *shape) for one in names]
+    scope = Scope(tuple(found))
+    counts = {symbol.name for symbol in found if symbol.domain == "count"}
+    for size in scope.sizes:
+        if size not in counts:
+            raise ValueError(f"{size} counts members, so declare it as count")
+    return scope
+
+
+def constrained(scope: Scope, constraints: Sequence[str]) -> Scope:
+    """Raises `ValueError` if they are unreadable, or leave too few points to compare answers at."""
+    scope = scope.extended(constraints=constraints)
+    try:
+        usable = len(list(probes_of(scope).rows(0, ROWS)))
+    except InputError as error:
+        raise ValueError(error.message) from None
+    if usable < ROWS // 4:
+        raise ValueError("few values satisfy these; write each with a bare name on its left")
+    return scope

@@ -1,0 +1,87 @@
+"""Follow-through: a solver's step, run on placeholders so that grading needs no SymPy."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import sympy as sp
+from sympy.core.function import AppliedUndef
+
+from grader.course.key import Json, Part
+from grader.course.solved import as_text, unwrapped
+from grader.maths.sympy_bridge import sympy_symbol
+from grader.solving.answers import Forms, Named
+from grader.solving.markov import solution_of
+
+FOLLOWABLE = ("expr", "num", "int", "vec", "mat", "dist", "system")
+
+
+def is_step(value: object) -> bool:
+    return callable(value) and not isinstance(value, sp.Basic)
+
+
+def step_argument(part: Part, value: Any) -> Any:
+    """An earlier answer as a step takes it: an expression, a Matrix, or a list of values."""
+    if part.kind_name in ("vec", "mat"):
+        return sp.Matrix(value)
+    if part.kind_name == "dist":
+        return list(value.parameters)
+    if part.kind_name != "system":
+        return sp.sympify(value, strict=True)
+    equations = [value] if isinstance(value, sp.Eq) else value
+    names = {name.name: name for name in sp.Tuple(*equations).free_symbols}
+    if names.keys() - part.options["unknowns"]:
+        raise ValueError("only a system with numbers for coefficients can be followed through")
+    return solution_of(equations, [names[name] for name in part.options["unknowns"]])
+
+
+def step_template(step: Callable[..., Any], earlier: Sequence[tuple[Part, Any]]) -> Json:
+    """The step's result as text, in which `earlier0`, `earlier1`, ... stand for the `slots`.
+
+    A slot is one entry of an earlier answer, with any names that the step replaced in it.
+    """
+    entries: dict[Any, tuple[str, int, list[sp.Symbol]]] = {}
+    arguments = []
+    for part, argument in earlier:
+        depends = part.kind_name in ("expr", "vec", "mat", "dist")
+        names = [sympy_symbol(symbol) for symbol in part.scope.scalars.values() if depends]
+        is_single = isinstance(argument, sp.Expr) and not argument.is_Matrix
+        placeholders = []
+        for entry in range(1 if is_single else len(argument)):
+            function = sp.Function(f"{part.name}#{entry}", real=True)
+            entries[function] = (part.id, entry, names)
+            placeholders.append(function(*names))
+        if isinstance(argument, sp.MatrixBase):
+            arguments.append(sp.Matrix(*argument.shape, placeholders))
+        else:
+            arguments.append(placeholders[0] if is_single else placeholders)
+
+    markers: dict[sp.Expr, sp.Symbol] = {}
+
+    def marked(formula: sp.Basic) -> sp.Basic:
+        for use in sp.ordered(formula.atoms(AppliedUndef)):
+            if use.func in entries:
+                markers.setdefault(use, sp.Symbol(f"earlier{len(markers)}"))
+        if isinstance(formula, sp.Rel):
+            return formula.func(*map(marked, formula.args), evaluate=False)
+        return formula.xreplace(markers)
+
+    template = as_text(_mapped(unwrapped(step(*arguments)), marked))
+    slots = []
+    for use in markers:
+        part_id, entry, names = entries[use.func]
+        pairs = zip(names, use.args, strict=True)
+        replaced = {name.name: as_text(value) for name, value in pairs if value != name}
+        slots.append({"part": part_id, "entry": entry, "at": replaced})
+    return {"template": template, "slots": slots}
+
+
+def _mapped(value: Any, change: Callable[[sp.Basic], sp.Basic]) -> Any:
+    if isinstance(value, Forms):
+        raise ValueError("a chain of working cannot be followed through")
+    if isinstance(value, Named):
+        return Named(value.family, *_mapped(value.parameters, change))
+    if isinstance(value, sp.MatrixBase):
+        return value.applyfunc(change)
+    if isinstance(value, list | tuple | set):
+        return type(value)(_mapped(item, change) for item in value)
+    return change(value) if isinstance(value, sp.Basic) else value

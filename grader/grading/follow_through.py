@@ -1,0 +1,169 @@
+"""Credit for an answer that is right given the student's own earlier wrong one."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from flint import arb, fmpq, fmpq_mat
+
+from grader.course.key import Part
+from grader.errors import InputError
+from grader.grading.report import Mark
+from grader.kinds.arrays import Matrix
+from grader.kinds.base import TypedKind
+from grader.kinds.formula import Formula
+from grader.maths import tree
+from grader.maths.evaluation import value_of
+from grader.maths.notation.parser import parse
+from grader.maths.printing import plain
+from grader.maths.probes import probes_of
+from grader.maths.tree import Node
+from grader.maths.values import NoValue
+from grader.verdicts import Status, Verdict
+
+_WRONG = (Status.INCORRECT, Status.PARTIAL)
+_PROBES = 6
+_ROUNDING = 0.01
+"""How far from 1 the rounded entries of a distribution may add up to."""
+
+
+class NoFollowThrough(Exception):
+    """An answer is no basis for credit."""
+
+
+def followed(part: Part, typed: str, verdict: Verdict, earlier: Iterable[Mark]) -> Verdict:
+    """The verdict, raised to the part's follow-through credit if the answer has earned that."""
+    rule, kind = part.follow_through, part.kind
+    if not rule or verdict.status not in _WRONG or verdict.score >= rule["credit"]:
+        return verdict
+    assert isinstance(kind, TypedKind)
+    sources = [mark for mark in earlier if mark.part.id in rule["from"]]
+    slips = [mark.part for mark in sources if mark.verdict.status in _WRONG]
+    usable = [mark for mark in sources if mark.verdict.status in (*_WRONG, Status.CORRECT)]
+    if not slips or len(usable) < len(rule["from"]):
+        return verdict
+    try:
+        entries = {m.part.id: entries_of(m.part, _read(m.part, m.typed)) for m in sources}
+        for slip in slips:
+            _refuse_degenerate(slip, entries[slip.id], rule["requires"])
+        text = step_result(part, entries)
+        target = kind.read(text, part.scope)
+        if isinstance(kind, Formula | Matrix) or part.kind_name == "system":
+            _refuse_degenerate(part, entries_of(part, target))
+        outcome = kind.judge(kind.read(typed, part.scope), target, part.scope)
+    except (NoFollowThrough, NoValue, InputError):
+        return verdict
+    except Exception as error:  # One part's fault must never cost the other parts.
+        return Verdict.error("crash", f"{type(error).__name__}: {error}")
+    if outcome.status is not Status.CORRECT:
+        return verdict
+    names = " and ".join(slip.name for slip in slips)
+    return replace(
+        outcome,
+        status=Status.CORRECT if rule["credit"] == 1 else Status.PARTIAL,
+        score=rule["credit"],
+        note="follow_through",
+        feedback=f"This follows from your own answer to {names}, where the slip is.",
+        detail=f"The student's own {names} leads to {text}.",
+        read_as=verdict.read_as,
+    )
+
+
+def step_result(part: Part, entries: Mapping[str, list[Node]]) -> str:
+    """The answer that the solver's step gives from these entries of the earlier answers."""
+    assert part.follow_through
+    rule = part.follow_through
+
+    def filled(marker: re.Match[str]) -> str:
+        slot = rule["slots"][int(marker[1])]
+        values = {name: parse(text, part.scope) for name, text in slot["at"].items()}
+        return f"({plain(tree.substitute(entries[slot['part']][slot['entry']], values))})"
+
+    return re.sub(r"\bearlier(\d+)\b", filled, rule["template"])
+
+
+def entries_of(part: Part, reading: Any) -> list[Node]:
+    """A formula, an array's entries, a linear system's solution or a distribution's parameters."""
+    if isinstance(part.kind, Formula):
+        return [reading[-1]]
+    if isinstance(part.kind, Matrix):
+        return [entry for row in reading[-1] for entry in row]
+    if part.kind_name == "system":
+        return _solution(part.kind, reading)
+    family, parameters = reading
+    if (family, len(parameters)) != (part.expected.family, len(part.expected.parameters)):
+        raise NoFollowThrough
+    return list(parameters)
+
+
+def _read(part: Part, typed: str) -> Any:
+    assert isinstance(part.kind, TypedKind)
+    return part.kind.read(typed, part.scope)
+
+
+def _solution(kind: Any, equations: Any) -> list[Node]:
+    from grader.maths.equations import degree
+
+    names, residuals = frozenset(kind.unknowns), kind.residuals(equations)
+    used = [tree.free_names(residual) for residual in residuals]
+    is_linear = all(degree(residual, names) < 2 for residual in residuals)
+    # A bare list of values has done none of the work that the next part builds on.
+    if not (is_linear and set().union(*used) <= names and any(len(some) > 1 for some in used)):
+        raise NoFollowThrough
+    origin, rows = dict.fromkeys(names, fmpq(0)), []
+    for residual in residuals:
+        constant = value_of(residual, origin)
+        slopes = (value_of(residual, {**origin, n: fmpq(1)}) - constant for n in kind.unknowns)
+        rows.append([*slopes, -constant])
+    if any(type(value) is not fmpq for row in rows for value in row):
+        raise NoFollowThrough
+    reduced, rank = fmpq_mat(rows).rref()
+    last = len(names)
+    if rank != last or reduced[last - 1, last - 1] != 1:
+        raise NoFollowThrough
+    return [tree.number(reduced[row, last]) for row in range(last)]
+
+
+def _refuse_degenerate(part: Part, entries: list[Node], requires: str | None = None) -> None:
+    """An answer is degenerate if it is trivial in a way in which the model answer is not."""
+    table = _values(part, entries)
+    try:
+        excused = _trivialities(_values(part, entries_of(part, part.expected)))
+    except (NoFollowThrough, NoValue):
+        excused = set()
+    width = part.options.get("columns") or len(entries)
+    if _trivialities(table) - excused or not all(_meets(requires, at, width) for at in table):
+        raise NoFollowThrough
+
+
+def _values(part: Part, entries: list[Node]) -> list[list[float]]:
+    """All the entries, at each of a few ordinary points of the domain."""
+    points = probes_of(part.scope).rows(0, _PROBES)
+    table = [[float(arb(value_of(entry, point))) for entry in entries] for point in points]
+    if not all(math.isfinite(value) for at in table for value in at):
+        raise NoFollowThrough
+    return table
+
+
+def _trivialities(table: list[list[float]]) -> set[str]:
+    def alike(values: Iterable[float]) -> bool:
+        first, *rest = values
+        return all(math.isclose(first, value, abs_tol=1e-40) for value in rest)
+
+    tests = {
+        "zeros and ones": all(alike([v, 0]) or alike([v, 1]) for at in table for v in at),
+        "constant": all(map(alike, zip(*table, strict=True))),
+        "one value repeated": all(map(alike, table)),
+    }
+    return {name for name, holds in tests.items() if holds}
+
+
+def _meets(requires: str | None, values: list[float], width: int) -> bool:
+    if requires in (None, "positive"):
+        return requires is None or min(values) > 0
+    totals = (sum(values[start : start + width]) for start in range(0, len(values), width))
+    return all(0 <= value <= 1 for value in values) and (
+        requires == "probability" or all(abs(total - 1) <= _ROUNDING for total in totals)
+    )
