@@ -13,11 +13,17 @@ def as_text(content: bytes) -> str:
 
 
 def write_atomically(path: Path, content: str | bytes, mode: int = 0o666) -> None:
+    data = content.encode() if isinstance(content, str) else content
+    if path.exists() and not path.is_file():  # A device such as /dev/null must not be replaced.
+        path.write_bytes(data)
+        return
+    if path.is_relative_to("/dev"):  # Nor must the link /dev/stdout.
+        path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}")
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-            file.write(content.encode() if isinstance(content, str) else content)
+            file.write(data)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

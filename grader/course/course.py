@@ -116,6 +116,11 @@ class Course:
             self._papers[assignment.id, variants] = paper
         return self._papers[assignment.id, variants]
 
+    def assigned(self, assignment: Assignment, exercise: str, student: str = "") -> Exercise:
+        """One exercise of a student's paper, without compiling the others."""
+        variant = self._variant(assignment, exercise, student)
+        return _with_points(self.exercise(exercise, variant), assignment.points)
+
     def every_variant(self, name: str) -> list[Exercise]:
         """All the exercises that any student could get in an assignment."""
         assignment = self.assignment(name)

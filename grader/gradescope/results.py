@@ -13,10 +13,10 @@ from grader.grading.display import part_text
 from grader.grading.policy import shown
 from grader.grading.report import Mark, Report
 from grader.storage import write_atomically
-from grader.verdicts import Case, Status
+from grader.verdicts import Case, Ranking, Status
 
 # Gradescope drops the middle of any text longer than 100,000 characters.
-_LONGEST_TEXT = 95_000
+_LONGEST_TEXT = 99_000
 _ON_TIME = Lateness()
 _VISIBLE, _WITHHELD = "visible", "after_published"
 
@@ -58,14 +58,14 @@ def results_of(
         results["extra_data"]["due_date"] = due.isoformat()
     rankings = [ranking for mark in report.marks for ranking in mark.verdict.leaderboard]
     if rankings and policy != "format":
-        results["leaderboard"] = [vars(ranking) for ranking in rankings]
+        results["leaderboard"] = list(map(_ranking, rankings))
     return results
 
 
 def bare_results(score: float, output: str, tests: list[Json] | None = None) -> Json:
     return {
         "score": score,
-        "output": output,
+        "output": _storable(output),
         "output_format": "text",
         "test_output_format": "text",
         "test_name_format": "text",
@@ -89,10 +89,10 @@ def unfinished_results() -> Json:
 
 def result_entry(name: str, output: str, passed: bool, **fields: Any) -> Json:
     return {
-        "name": name,
+        "name": _storable(name),
         "name_format": "text",
         "status": "passed" if passed else "failed",
-        "output": output,
+        "output": _storable(output),
         "output_format": "text",
         "visibility": _VISIBLE,
         **fields,
@@ -100,8 +100,9 @@ def result_entry(name: str, output: str, passed: bool, **fields: Any) -> Json:
 
 
 def results_text(results: Json) -> str:
-    """Strict JSON: no NaN, NUL or lone surrogate, and no text past Gradescope's limit."""
-    return json.dumps(_strict(results), allow_nan=False, ensure_ascii=False, indent=1) + "\n"
+    """Strict JSON, with a line for each test. `indent` would turn off the fast encoder."""
+    text = json.dumps(results, allow_nan=False, ensure_ascii=False)
+    return text.replace('{"name": ', '\n{"name": ') + "\n"
 
 
 def write_results(path: Path, results: Json) -> None:
@@ -120,8 +121,8 @@ def _tests(mark: Mark, number: str, policy: FeedbackPolicy) -> list[Json]:
     if policy == "format":
         policy, visibility = "hints", _WITHHELD
     common = {"visibility": visibility, "number": number, "tags": [part.id]}
-    if verdict.cases:
-        scale = part.points / (sum(case.weight for case in verdict.cases) or 1)
+    if weight := sum(case.weight for case in verdict.cases):
+        scale = part.points / weight
         return [
             _case_test(case, scale, policy, common | {"number": f"{number}.{index:03}"})
             for index, case in enumerate(verdict.cases, 1)
@@ -160,12 +161,13 @@ def _case_test(case: Case, scale: float, policy: FeedbackPolicy, common: Json) -
     )
 
 
-def _strict(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _strict(member) for key, member in value.items()}
-    if isinstance(value, list):
-        return list(map(_strict, value))
-    if isinstance(value, str):
-        text = value.replace("\0", "").encode(errors="replace").decode()
-        return text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}\n[shortened]"
-    return None if isinstance(value, float) and not math.isfinite(value) else value
+def _storable(text: str) -> str:
+    text = text.replace("\0", "").encode(errors="replace").decode()
+    return text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}\n[shortened]"
+
+
+def _ranking(ranking: Ranking) -> Json:
+    value = ranking.value
+    if isinstance(value, str) or not math.isfinite(value):
+        value = _storable(str(value))
+    return {"name": _storable(ranking.name), "value": value, "order": ranking.order}

@@ -8,6 +8,7 @@ import io
 import os
 import re
 import stat
+import zipfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
@@ -22,7 +23,7 @@ MOST_FILES = 1_000
 ZIP_DEPTH = 3
 
 _CLUTTER = re.compile(
-    r"(?:^|/)(?:\.|~\$|(?:__MACOSX|__pycache__|site-packages|node_modules)(?:/|$))"
+    r"/(?:\.|~\$|(?:__MACOSX|__pycache__|site-packages|node_modules)(?:/|$))"
     r"|(?:~|/Thumbs\.db|/desktop\.ini)$"
 )
 _WANTED_FIRST = re.compile(r"(?:answers|solution)[^/]*$", re.IGNORECASE)
@@ -36,7 +37,7 @@ class Files(NamedTuple):
 Source = Path | Mapping[str, bytes] | Files
 
 
-class _Item(NamedTuple):
+class Item(NamedTuple):
     name: str
     size: int
     open: Callable[[], IO[bytes]]
@@ -47,28 +48,37 @@ def read_files(source: Source) -> Files:
     if isinstance(source, Files):
         return source
     if not isinstance(source, Path):
-        items = [_Item(n, len(data), partial(io.BytesIO, data)) for n, data in source.items()]
+        items = [Item(n, len(data), partial(io.BytesIO, data)) for n, data in source.items()]
     elif source.is_dir():
-        items = list(_in_folder(source))
+        items = list(in_folder(source))
     elif source.exists():
         # The file that was named is never clutter. A pipe has no size, so it may use the limit.
         size = source.stat().st_size if source.is_file() else MOST_BYTES
-        items = [_Item(source.name.strip(".~"), size, partial(source.open, "rb"))]
+        items = [Item(source.name.strip(".~"), size, partial(source.open, "rb"))]
     else:
         raise GraderError(f"There is no file or folder {source}.")
+    return collect(items)
+
+
+def collect(items: Iterable[Item]) -> Files:
     collector = _Collector()
     collector.take(items, depth=0)
     return Files(dict(sorted(collector.contents.items())), collector.notices())
 
 
-def _in_folder(root: Path) -> Iterator[_Item]:
+def is_clutter(name: str) -> bool:
+    """Whether an operating system, an editor or a tool left this file, and not the student."""
+    return bool(_CLUTTER.search(f"/{name}"))
+
+
+def in_folder(root: Path) -> Iterator[Item]:
     for parent, folders, names in os.walk(root):
-        folders[:] = [name for name in folders if not _CLUTTER.search(name)]
+        folders[:] = [name for name in folders if not is_clutter(name)]
         for path in (Path(parent, name) for name in names):
             status = path.lstat()
             regular = stat.S_ISREG(status.st_mode)
             opener = partial(path.open, "rb") if regular else _refuse_link
-            yield _Item(path.relative_to(root).as_posix(), status.st_size, opener)
+            yield Item(path.relative_to(root).as_posix(), status.st_size, opener)
 
 
 def _refuse_link() -> IO[bytes]:
@@ -90,9 +100,9 @@ class _Collector:
     def notices(self) -> list[str]:
         return [f"Not read: {listed(names)}. {why}" for why, names in self._left_out.items()]
 
-    def take(self, items: Iterable[_Item], depth: int, folder: str = "") -> None:
+    def take(self, items: Iterable[Item], depth: int, folder: str = "") -> None:
         named = (item._replace(name=_safe_name(item.name)) for item in items)
-        wanted = [item for item in named if item.name and not _CLUTTER.search(f"/{item.name}")]
+        wanted = [item for item in named if item.name and not is_clutter(item.name)]
         # In this order a stray video or data set cannot crowd out the answers.
         wanted.sort(key=lambda item: (not _WANTED_FIRST.search(item.name), item.size, item.name))
         for item in wanted:
@@ -105,7 +115,7 @@ class _Collector:
             elif self.contents.setdefault(name, content) != content:
                 self.contents[f"copy-{len(self.contents)}/{name}"] = content
 
-    def _read(self, name: str, item: _Item) -> bytes | None:
+    def _read(self, name: str, item: Item) -> bytes | None:
         if not self._files_left:
             why = f"A submission may hold {MOST_FILES:,} files."
         elif item.size > self._bytes_left:
@@ -128,7 +138,7 @@ class _Collector:
         try:
             if depth > ZIP_DEPTH:
                 raise ValueError(f"zips may be nested {ZIP_DEPTH} deep")
-            items = _in_zip(content)
+            items = in_zip(zipfile.ZipFile(io.BytesIO(content)))
         except Exception as error:  # As above.
             why = f"It is not a readable zip ({error}). Hand in the files themselves."
             self._left_out.setdefault(why, []).append(name)
@@ -136,11 +146,7 @@ class _Collector:
             self.take(items, depth, folder)
 
 
-def _in_zip(content: bytes) -> list[_Item]:
-    import zipfile
-
-    archive = zipfile.ZipFile(io.BytesIO(content))
-
+def in_zip(archive: zipfile.ZipFile) -> list[Item]:
     def open_member(member: zipfile.ZipInfo) -> IO[bytes]:
         if stat.S_ISLNK(member.external_attr >> 16):
             return _refuse_link()
@@ -152,7 +158,7 @@ def _in_zip(content: bytes) -> list[_Item]:
         return archive.open(member)
 
     members = (m for m in archive.infolist() if not m.filename.endswith(("/", "\\")))
-    return [_Item(m.filename, m.file_size, partial(open_member, m)) for m in members]
+    return [Item(m.filename, m.file_size, partial(open_member, m)) for m in members]
 
 
 def listed(names: Iterable[str], most: int = 8) -> str:

@@ -5,7 +5,6 @@ from functools import cache
 from typing import Any
 
 from grader.course.key import Part
-from grader.maths.scope import DOMAINS, Symbol
 
 _MATHS = re.compile(r"(?<!\\)(\$\$?)(.+?)(?<!\\)\1", re.DOTALL)
 _SCRIPT = re.compile(r"([_^])\s*\{((?:[^{}]|\{[^{}]*\})*)\}")
@@ -22,21 +21,8 @@ def lettered_steps(part: Part) -> list[str]:
     return [f"{b['label']}. {plain_text(b['text'])}" for b in part.options.get("blocks", ())]
 
 
-def names_allowed(part: Part) -> str:
-    """Each name as it is typed, with what is known of it. Empty if the part has none."""
-    scope = part.scope
-    names = [f"{n} ({_meaning(s)})" for n, s in zip(scope.allowed(), scope.symbols, strict=True)]
-    given = f"; with {', '.join(scope.constraints)}" if scope.constraints else ""
-    return ", ".join(names) + given
-
-
-def _meaning(symbol: Symbol) -> str:
-    if symbol.function:
-        return "a function"
-    if symbol.runs_to:
-        return f"1 to {symbol.runs_to}"
-    meaning = DOMAINS[symbol.domain].meaning
-    return f"{symbol.size} of them, each {meaning}" if symbol.size else meaning
+def points_text(points: float) -> str:
+    return f"{points:g} point{'' if points == 1 else 's'}"
 
 
 def _unicode(latex: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from grader.course.course import Paper
 from grader.course.key import Part
-from grader.grading.plain_text import lettered_steps, plain_text
+from grader.grading.plain_text import lettered_steps, plain_text, points_text
 from grader.kinds.base import CodeKind
 
 _WIDTH = 100
@@ -24,10 +24,6 @@ def write_sheet(paper: Paper, answers: Mapping[str, str] | None = None) -> str:
         blocks.append(_comment(title, f"For the statement: grader show {exercise.id}"))
         blocks += [_block(part, (answers or {}).get(part.id, "")) for part in exercise.parts]
     return "\n\n".join(blocks) + "\n"
-
-
-def points_text(points: float) -> str:
-    return f"{points:g} point{'' if points == 1 else 's'}"
 
 
 def _block(part: Part, answer: str) -> str:

@@ -1,0 +1,59 @@
+"""The zip that Gradescope takes: this package, pinned versions and the compiled key."""
+
+import io
+import json
+import stat
+import zipfile
+from pathlib import Path
+
+from grader import shipping
+from grader.course.course import Course
+from grader.gradescope.autograder import COURSE_FOLDER, KEY_FILE
+from grader.gradescope.results import results_text, unfinished_results
+from grader.grading.overrides import Overrides
+from grader.kinds.base import CodeKind
+from grader.storage import as_text, write_atomically
+
+_UNUSED_ROOMS = ("authoring", "cli", "handout", "regrade", "rendering", "web")
+# SymPy settles the integrals and limits that any student may type.
+_ALWAYS = (*shipping.GRADING_NEEDS, "python-dateutil", "sympy")
+_FOR_CODE = ("landlock", "matplotlib", "nbformat", "numpy", "pyseccomp", "scipy")
+_FOR_KIND = {"tests": ("gradescope-utils", "pytest")}
+
+
+def bundle_files(course: Course, assignment: str, overrides: Overrides) -> dict[str, bytes]:
+    parts = [part for exercise in course.every_variant(assignment) for part in exercise.parts]
+    libraries = {*_ALWAYS, *(name for p in parts for name in _FOR_KIND.get(p.kind_name, ()))}
+    key = course.snapshot(assignment) | {"overrides": overrides.to_json()}
+    secrets = {KEY_FILE: json.dumps(key).encode()}
+    own_requirements = ""
+    if any(isinstance(part.kind, CodeKind) for part in parts):
+        libraries.update(_FOR_CODE)
+        reference = shipping.files_under(course.root / "reference")
+        secrets |= {f"reference/{name}": content for name, content in reference.items()}
+        if (own := course.root / "requirements.txt").is_file():
+            own_requirements = as_text(own.read_bytes())
+    scripts = shipping.files_under(Path(__file__).with_name("scripts"))
+    package = shipping.package_files(without=_UNUSED_ROOMS)
+    return {
+        # A checkout on Windows may have given the scripts line ends that Bash refuses.
+        **{name: script.replace(b"\r\n", b"\n") for name, script in scripts.items()},
+        "requirements.txt": (shipping.requirements(libraries) + own_requirements).encode(),
+        "constraints.txt": shipping.constraints().encode(),
+        "unfinished.json": results_text(unfinished_results()).encode(),
+        **{f"{COURSE_FOLDER}/{name}": content for name, content in secrets.items()},
+        **{name: content for name, content in package.items() if "/scripts/" not in name},
+    }
+
+
+def write_bundle(path: Path, files: dict[str, bytes]) -> None:
+    """The same files give the same zip, byte for byte."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in files.items():
+            member = zipfile.ZipInfo(name)
+            member.create_system = 3  # Unix, or the modes are ignored.
+            mode = 0o755 if content.startswith(b"#!") else 0o644
+            member.external_attr = (stat.S_IFREG | mode) << 16
+            archive.writestr(member, content, zipfile.ZIP_DEFLATED)
+    write_atomically(path, buffer.getvalue(), mode=0o600)
