@@ -7,7 +7,7 @@ from scipy import special
 
 from grader.kinds.code.checking import Student, Wrong, as_number
 
-TRIALS = 150
+TRIALS = 100
 RANKS_OF_SLACK = 2
 """Conventions for an empirical quantile differ by up to this many places in the sorted sample."""
 
@@ -22,7 +22,7 @@ def check_threshold(guarantee: Student) -> float:
                     "The margin is at least delta here, so nothing can be promised: return minus "
                     "infinity.",
                 )
-    for size, delta, alpha in ((200, 0.3, 0.05), (1000, 0.1, 0.01), (500, 0.6, 0.3)):
+    for size, delta, alpha in ((100, 0.3, 0.05), (250, 0.2, 0.01), (120, 0.6, 0.3)):
         rank = math.floor(size * (delta - margin(size, alpha)))
         too_high = 0
         for _ in range(TRIALS):

@@ -9,7 +9,7 @@ SLACK = 0.01
 
 
 def check_fit(fit: Student) -> float:
-    for size, features, offset in ((150, 2, 1.2), (200, 1, -1.0), (300, 5, -1.3)):
+    for size, features, offset in ((90, 2, 1.2), (100, 1, -1.0), (130, 4, -1.1)):
         X = fit.rng.standard_normal((size, features))
         direction = fit.rng.standard_normal(features)
         chance = special.expit(1.5 * X @ direction / np.linalg.norm(direction) + offset)

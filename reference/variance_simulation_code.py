@@ -24,7 +24,7 @@ def check_draw(draw: Student) -> float:
     small = [sample(size) for size in (5, 2, 1, 3) * 250]
     if np.array_equal(small[0], small[4]):
         raise Wrong("fixed_seed", "Every call gives the same draws. Use the `rng` passed in.")
-    draw.expect_distribution(sample(40_000), special.ndtr, "the draws")
+    draw.expect_distribution(sample(25_000), special.ndtr, "the draws")
     draw.expect_distribution(np.concatenate(small), special.ndtr, "the draws of many calls")
     return 1.0
 

@@ -1,5 +1,6 @@
 """What a fresh process does to itself before it sees any student code. Linux only."""
 
+import contextlib
 import ctypes
 import math
 import os
@@ -51,6 +52,8 @@ def _file_rules(isolation: Isolation) -> Ruleset:
 
 
 def _set_limits(cpu_seconds: float, memory_mb: int) -> None:
+    with contextlib.suppress(OSError):  # If a container still runs out, this process goes first.
+        Path("/proc/self/oom_score_adj").write_text("1000")
     in_use = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
     for kind, amount in (
         (resource.RLIMIT_CPU, math.ceil(cpu_seconds)),

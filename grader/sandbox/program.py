@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from grader.sandbox import isolation, launch
 from grader.sandbox.limits import Limits, Stopped, Unavailable
@@ -25,6 +26,22 @@ class Problem:
     report: str
     broken_code: str = ""
     """The statement's text, if it is not valid Python."""
+
+
+class Outline(NamedTuple):
+    """A top-level statement, as the sandbox describes it."""
+
+    place: str
+    broken_code: str
+    only_defines: bool
+    demonstrates: bool
+
+
+@dataclass
+class Loaded:
+    process: Process
+    problems: list[Problem] = field(default_factory=list)
+    skipped_demonstrations: bool = False
 
 
 @dataclass
@@ -56,11 +73,13 @@ class Program:
         peer: Peer,
         seed: int = 0,
         extra_files: Mapping[str, bytes] | None = None,
-    ) -> tuple[Process, list[Problem]]:
+        quick: bool = False,
+    ) -> Loaded:
         """A new process, working in `folder`, in which the modules have been run.
 
         A top-level statement that hangs or crashes is left out from then on, so it costs its
         time once, and costs marks only where a function needs what it would have defined.
+        With `quick`, statements that seem only to try the functions out are not run at all.
         """
         extra = {str(PurePosixPath(folder, n)): data for n, data in (extra_files or {}).items()}
         while True:
@@ -69,9 +88,11 @@ class Program:
             try:
                 process.request("unpack", {**self.files, **extra}, folder)
                 process.request("seed", seed)
-                problems = [p for each in modules.items() for p in self._load(process, *each)]
+                loaded = Loaded(process)
+                for module, cells in modules.items():
+                    self._load(loaded, module, cells, quick)
                 process.restart_clocks()
-                return process, problems
+                return loaded
             except BaseException as error:
                 process.close()
                 if not isinstance(error, Stopped) or len(self.fatal) == known:
@@ -85,23 +106,22 @@ class Program:
                 raise
             return Process(None, limits, peer)
 
-    def _load(self, process: Process, module: str, cells: Sequence[Cell]) -> list[Problem]:
-        problems = []
+    def _load(self, loaded: Loaded, module: str, cells: Sequence[Cell], quick: bool) -> None:
         wary = len(self.fatal) >= _SKIPS_BEFORE_DEFINITIONS_ONLY
-        for index, statement in enumerate(_read(process, module, cells)):
-            place, only_defines, broken_code = statement
+        for index, statement in enumerate(_read(loaded.process, module, cells)):
             key = (cells[0][0], index)
             if key in self.fatal:
-                problems.append(self.fatal[key])
-            elif only_defines or not wary:
+                loaded.problems.append(self.fatal[key])
+            elif quick and statement.demonstrates:
+                loaded.skipped_demonstrations = True
+            elif statement.only_defines or not wary:
                 try:
-                    if report := _run(process, index):
-                        problems.append(Problem(report, broken_code))
+                    if report := _run(loaded.process, index):
+                        loaded.problems.append(Problem(report, statement.broken_code))
                 except Stopped as error:
                     if len(self.fatal) < _MOST_SKIPS:
-                        self.fatal[key] = Problem(f"{place} was left out. {error}")
+                        self.fatal[key] = Problem(f"{statement.place} was left out. {error}")
                     raise
-        return problems
 
 
 def _run(process: Process, index: int) -> str:
@@ -114,13 +134,13 @@ def _run(process: Process, index: int) -> str:
     return ""
 
 
-def _read(process: Process, module: str, cells: Sequence[Cell]) -> list[tuple[str, bool, str]]:
+def _read(process: Process, module: str, cells: Sequence[Cell]) -> list[Outline]:
     found = []
     statements = process.request("read", module, cells)
     for statement in statements if isinstance(statements, list) else [None]:
         match statement:
-            case (str(place), bool(only_defines), str(broken_code)):
-                found.append((place, only_defines, broken_code))
+            case (str(), str(), bool(), bool()):
+                found.append(Outline(*statement))
             case _:
                 process.reject()
     return found

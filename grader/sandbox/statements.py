@@ -14,7 +14,8 @@ _CONTINUES = re.compile(r"$|[\s#)\]}]|(else|elif|except|finally)\b")
 _MAGIC = re.compile(r"(\s*)(?:%time\s+(?P<timed>.*)|[%!?].*|[\w.]+\?+\s*)$")
 _LONGEST_BLOCK = 200
 """How many unindented lines one statement may span, as a long string can."""
-_DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
+_DEFINING = (ast.Import, ast.ImportFrom, *_SCOPES)
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,39 @@ class Statement:
         if isinstance(self.code, ast.Assign | ast.AnnAssign):
             called = [node.func for node in ast.walk(self.code) if isinstance(node, ast.Call)]
             return all(hasattr(builtins, f.id) for f in called if isinstance(f, ast.Name))
-        return isinstance(self.code, (*_DEFINITIONS, SyntaxError))
+        return isinstance(self.code, (*_DEFINING, SyntaxError))
+
+
+def demonstrations(statements: list[Statement]) -> list[bool]:
+    """Which statements seem only to try the functions out, as most cells of a notebook do.
+
+    They define nothing, and touch no variable that a function reads.
+    """
+    trees = [list(ast.walk(s.code)) if isinstance(s.code, ast.stmt) else [] for s in statements]
+    everything = [node for tree in trees for node in tree]
+    if any(isinstance(node, ast.Global) for node in everything):
+        return [False] * len(statements)
+    read: set[str] = set()
+    defined = set()
+    for node in everything:
+        if isinstance(node, _SCOPES):
+            inside = list(ast.walk(node))
+            parameters = {each.arg for each in inside if isinstance(each, ast.arg)}
+            local = (
+                set() if isinstance(node, ast.ClassDef) else parameters | _names(inside, ast.Store)
+            )
+            read |= _names(inside, ast.Load) - local
+            defined.add(getattr(node, "name", ""))
+    plain = [tree if not any(isinstance(n, _DEFINING) for n in tree) else [] for tree in trees]
+    variables = read & {name for tree in plain for name in _names(tree, ast.Store)}
+    return [
+        bool(tree) and not (_names(tree) & variables or _names(tree, ast.Store) & defined)
+        for tree in plain
+    ]
+
+
+def _names(nodes: list[ast.AST], use: type = ast.expr_context) -> set[str]:
+    return {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, use)}
 
 
 def split(file: str, source: str) -> Iterator[Statement]:

@@ -13,6 +13,7 @@ import sys
 import tempfile
 import traceback
 import types
+import warnings
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
@@ -63,6 +64,7 @@ class Worker:
         self._kept = objects.Kept()
         self._statements: list[statements.Statement] = []
         self._namespace: dict[str, Any] = {}
+        self._defined: dict[str, object] = {}
         self._labels: set[str] = set()
         self._future_flags = 0
         self._scratch = ""
@@ -92,6 +94,7 @@ class Worker:
         tempfile.tempdir = self._scratch
         sys.dont_write_bytecode = True
         sys.argv[:] = [""]
+        warnings.filterwarnings("ignore", ".* is non-interactive")  # From `plt.show()`.
         if isolation:
             from grader.sandbox.confine import confine
 
@@ -124,8 +127,8 @@ class Worker:
         random.seed()
         np.random.seed(entropy.getrandbits(32))
 
-    def read(self, module: str, cells: Iterable[tuple[str, str]]) -> list[tuple[str, bool, str]]:
-        """Each top-level statement's place, whether it only defines, and its text if broken."""
+    def read(self, module: str, cells: Iterable[tuple[str, str]]) -> list[tuple[object, ...]]:
+        """For each top-level statement, the fields of `program.Outline`."""
         loaded = sys.modules.get(module)
         if str(getattr(loaded, "__file__", "")).startswith(self._scratch):
             return []  # Another of the student's files has imported it.
@@ -134,7 +137,8 @@ class Worker:
         self._namespace["__file__"] = str(Path(*module.split(".")).absolute()) + ".py"
         self._labels.update(label for label, _ in cells)
         self._statements = [each for cell in cells for each in statements.split(*cell)]
-        return [(f"{s.file}, line {s.line}", s.only_defines, s.text) for s in self._statements]
+        marked = zip(self._statements, statements.demonstrations(self._statements), strict=True)
+        return [(f"{s.file}, line {s.line}", s.text, s.only_defines, demo) for s, demo in marked]
 
     def run(self, index: int) -> None:
         statement = self._statements[index]
@@ -144,8 +148,13 @@ class Worker:
         code = compile(tree, statement.file, "exec", self._future_flags, dont_inherit=True)
         self._future_flags |= code.co_flags & __future__.annotations.compiler_flag
         exec(code, self._namespace)
+        if isinstance(statement.code, ast.FunctionDef):
+            self._defined[statement.code.name] = self._namespace[statement.code.name]
 
-    def functions(self) -> list[str]:
+    def functions(self, wanted: str) -> list[str]:
+        """`wanted` comes back if its name was reused for a result, as in `fit = fit(X, y)`."""
+        if wanted in self._defined and not callable(self._namespace.get(wanted)):
+            self._namespace[wanted] = self._defined[wanted]
         return [name for name, value in self._namespace.items() if callable(value)]
 
     def call(self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:

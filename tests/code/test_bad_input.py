@@ -79,9 +79,25 @@ def test_a_broken_function_costs_only_its_part(grade, body, status, note, told):
     ],
 )
 def test_a_broken_top_level_statement_costs_nothing_else(grade, line):
-    code = f"{line}\nONE = float('1')\n{RIGHT.replace('return', 'return ONE *')}"
+    # `global` makes every statement matter, so none is passed over as a demonstration.
+    code = f"{line}\nONE = float('1')\n{RIGHT.replace('return', 'global ONE; return ONE *')}"
     verdict = grade(ECDF, code, cpu_seconds=0.2 if "pass" in line else 5)
     assert verdict.status == "correct", verdict.feedback
+
+
+@pytest.mark.parametrize(
+    ("after", "status"),
+    [
+        ("ecdf = ecdf([1, 2], 1)", "incorrect"),
+        ("SCALE[0] = 1\necdf = ecdf([1, 2], 1)", "correct"),
+        ("def set_up(): SCALE[0] = 1\nset_up()", "correct"),
+        ("SCALE = [1]\nfor SCALE in ([1], [2]): print(ecdf([1], 1))", "incorrect"),
+        ("SCALE = [1]\nSCALE.insert(0, 2)", "incorrect"),
+    ],
+)
+def test_top_level_statements_have_their_effect(grade, after, status):
+    code = f"SCALE = [0]\n{RIGHT.replace('return', 'return SCALE[0] *')}{after}"
+    assert grade(ECDF, code).status == status
 
 
 def test_a_function_that_needed_the_broken_statement_is_told_of_it(grade):

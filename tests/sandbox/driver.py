@@ -30,7 +30,8 @@ try:
 except Unavailable as error:
     print(json.dumps({"unavailable": str(error)}))
     sys.exit()
-process, _ = program.start({"attempts": read_cells("attempts.py", source)}, ".", Limits(), Peer())
+modules = {"attempts": read_cells("attempts.py", source)}
+process = program.start(modules, ".", Limits(), Peer()).process
 outcomes = {}
 for name in world["attempts"]:
     try:

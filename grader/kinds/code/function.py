@@ -5,6 +5,7 @@ import inspect
 import re
 import sys
 from collections.abc import Callable, Mapping
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from pathlib import Path, PurePosixPath
@@ -93,30 +94,29 @@ class FunctionRun:
             cells = sources.read_cells(name, self.program.files[name])
         except InputError as error:
             return Verdict.invalid(error)
+        try:
+            verdict, skipped = self._attempt(name, cells, quick=True)
+            # A failure only stands once all of the file has been run, in case it was needed.
+            if skipped and verdict.status is not Status.CORRECT and verdict.note != "timeout":
+                verdict, _ = self._attempt(name, cells, quick=False)
+        except (Stopped, Raised) as error:
+            return _failure(error)
+        return verdict
+
+    def _attempt(self, name: str, cells: list[sources.Cell], quick: bool) -> tuple[Verdict, bool]:
         listener, folder = _Listener(), str(PurePosixPath(name).parent)
-        try:
-            process, problems = self.program.start(
-                {"solution": cells}, folder, self.limits, listener, self.seed, self.staff_files
-            )
-        except (Stopped, Raised) as error:
-            return _failure(error)
-        try:
-            if missing := self._missing(process, name, problems):
-                return missing
-            listener.text = ""
-            verdict = self._judge(process, problems)
-        except (Stopped, Raised) as error:
-            return _failure(error)
-        finally:
-            process.close()
-        if verdict.status is Status.ERROR:
-            return verdict
-        return replace(
-            verdict, feedback=paragraphs(verdict.feedback, printed_section(listener.text))
+        loaded = self.program.start(
+            {"solution": cells}, folder, self.limits, listener, self.seed, self.staff_files, quick
         )
+        listener.text = ""
+        with closing(loaded.process) as process:
+            missing = self._missing(process, name, loaded.problems)
+            verdict = missing or self._judge(process, loaded.problems)
+        feedback = paragraphs(verdict.feedback, printed_section(listener.text))
+        return replace(verdict, feedback=feedback), loaded.skipped_demonstrations
 
     def _missing(self, process: Process, file: str, problems: list[Problem]) -> Verdict | None:
-        defined = process.request("functions")
+        defined = process.request("functions", self.function)
         if not (isinstance(defined, list) and all(isinstance(name, str) for name in defined)):
             process.reject()
         definition = re.compile(rf"\bdef\s+{self.function}\b")

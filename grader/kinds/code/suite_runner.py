@@ -83,12 +83,13 @@ class Plugin:
     def _start(self, peer: Peer) -> Process:
         job = self._job
         try:
-            process, self._problems = self._program.start(
+            loaded = self._program.start(
                 job.modules, job.folder, job.limits, peer, extra_files=job.staff_files
             )
         except Raised as error:
             raise Stopped("exception", str(error)) from None
-        return process
+        self._problems = loaded.problems
+        return loaded.process
 
     def pytest_sessionstart(self) -> None:
         random.seed(0)

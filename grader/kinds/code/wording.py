@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from grader.sandbox.program import Problem
 
-_LONGEST_SECTION = 3000
+_LONGEST_SECTION = 5000
 _LONGEST_OUTPUT = 1000
 _MOST_PROBLEMS = 3
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
