@@ -24,6 +24,8 @@ def loose_parts(node: Node) -> Iterator[Node]:
     while pending:
         node = pending.pop()
         yield node
+        if node.op == "limit":  # Only SymPy looks inside one.
+            continue
         if node.op in tree.BINDERS and len(node.args) > 1:
             body, low, high = node.args
             end = next((e for e in (high, low) if tree.INFINITY not in tree.walk(e)), tree.ONE)

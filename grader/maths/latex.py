@@ -85,7 +85,8 @@ def _product(factors: tuple[Node, ...]) -> str:
         closed = factor.op not in _OPEN_ENDED or position == len(factors)
         shown = _tight(factor, POWER) if closed else _bracketed(latex(factor))
         numeric = shown[0] in "0123456789." or shown.startswith((r"\frac", r"\text", r"\mathbf"))
-        text += ("" if not text else r" \cdot " if numeric else " ") + shown
+        # A bare d before a name would read as a differential.
+        text += ("" if not text else r" \cdot " if numeric or text == "d" else " ") + shown
     return text
 
 

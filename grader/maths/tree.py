@@ -177,7 +177,7 @@ def substitute(node: Node, values: Mapping[str, Node]) -> Node:
 def _derivative_at(node: Node, values: Mapping[str, Node]) -> Node:
     """A derivative at a substituted value is the limit of the derivative there."""
     target = values[node.label]
-    if target.op == "name" and target.label not in free_names(node):
+    if target.op == "name" and target.label not in free_names(node) - {node.label}:
         return Node("derivative", (substitute(node.args[0], values),), target.label)
     return substitute(Node("limit", (node, name(node.label), ZERO), node.label), values)
 

@@ -249,7 +249,9 @@ class Lexer:
         return "".join(part.text for part in inside) if plain else ""
 
     def _emit_through(self, token: Token, name: str, end: int) -> bool:
-        whole = Token("NAME", name, token.start, self.tokens[end - 1].end, token.gap)
+        whole = Token(
+            "NAME", name, token.start, max(self.tokens[end - 1].end, token.end), token.gap
+        )
         self.at = end
         if name in self.scope.functions:
             self._emit_unknown_function(whole, name)
@@ -323,8 +325,10 @@ class Lexer:
         bracket = type_at(self.tokens, after) == "OPEN" and self.tokens[after].text in "([{"
         self.seen_limit |= lower in ("lim", "limit")
         degree = function == "sqrt" and bracket and self.tokens[after].text == "["
-        if degree and type_at(self.tokens, group_end(self.tokens, after)) in ("OPEN", *_LETTERS):
-            self.out += [token.becoming("BARE", "root"), token.becoming("SUB", "_")]
+        radicand = type_at(self.tokens, group_end(self.tokens, after)) if degree else ""
+        if radicand in ("OPEN", "NUMBER", *_LETTERS):
+            kind = "FUNCTION" if radicand == "OPEN" else "BARE"
+            self.out += [token.becoming(kind, "root"), token.becoming("SUB", "_")]
         elif lower in _BIG_WORDS and (scripted or not bracket or self._is_spaced_operand(after)):
             self.out.append(token.becoming("BIG", _BIG_WORDS[lower]))
         elif lower == "lim" and scripted:

@@ -69,7 +69,8 @@ _MODULES = "numpy|np|math|sympy|sym|sp|scipy|stats|special|sps|mpmath|mp"
 _FONTS = "text(?:rm|bf|it|tt)?|math(?:rm|bf|it|sf|cal|bb|scr)|mathbbm|operatorname|mbox|boldsymbol"
 _D = r"(?:d|∂|\\partial\s*|\\(?:mathrm|text|operatorname)\{d\})"
 _ORDER = r"(?:\^\{?\d\}?)?"
-_LETTER = r"\s*(?:\\?[A-Za-z]+|[α-ω])(?:_\{?\w+\}?)?"
+_LETTER = rf"\s*(?:\\[A-Za-z]+|(?:{'|'.join(GREEK.values())}|lam|eps|[A-Za-zα-ω])(?![A-Za-z]))"
+_LETTER += r"(?:_\{\w+\}|_\w+)?"
 _PATTERN = re.compile(
     rf"""(?P<SPACE>[ \t\r]+|\\[,;: ]|\\q?quad\b)
     |(?P<NUMBER>(?:\d+(?:(?:\.(?!\.)|\{{[,.]\}})\d*)?|\.\d+)

@@ -59,6 +59,7 @@ class Vocabulary:
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
         self._exact = {"".join(name_parts(s.name)): s.name for s in scope.symbols}
+        self._names = set(self._exact.values())
         by_case: dict[str, set[str]] = {}
         for spelling, name in self._exact.items():
             by_case.setdefault(spelling.lower(), set()).add(name)
@@ -71,6 +72,8 @@ class Vocabulary:
 
     def declared(self, base: str, subscript: str = "") -> str | None:
         """The declared name so spelt. Case is forgiven when only one name fits."""
+        if base in self._names and not subscript:
+            return base
         spelling = ALIASES.get(base, base) + subscript
         folded = ALIASES.get(base.lower(), base.lower()) + subscript.lower()
         return self._exact.get(spelling) or self._by_case.get(folded)
