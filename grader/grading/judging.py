@@ -13,25 +13,28 @@ from grader.maths.scope import Scope
 from grader.verdicts import Status, Verdict
 
 BLANK = Verdict(Status.BLANK, note="blank", feedback="Not answered.")
+UNCHECKED = Verdict.review("unchecked", "Readable. Whether it is right has not been checked.")
 
 
-def judge_part(part: Part, typed: str) -> Verdict:
-    """Never raises: a student's mistake is `invalid`, and ours or the author's is `error`."""
+def judge_part(part: Part, typed: str, diagnose: bool = True) -> Verdict:
+    """Never raises: a student's mistake is `invalid`, and ours or the author's is `error`.
+
+    Without `diagnose` the status and score are the same, and the feedback is not for students.
+    """
     kind = part.kind
     if not isinstance(kind, TypedKind):
         message = "This part is code. It goes in solution.py or a notebook."
         return Verdict.invalid(InputError("code_part", message)) if typed.strip() else BLANK
     if part.fault and typed.strip():
         return Verdict.error("broken_exercise", part.fault)
-    return _judged(kind, typed, part.scope, lambda given: _against_key(part, kind, given))
+    return _judged(kind, typed, part.scope, lambda given: _against_key(part, kind, given, diagnose))
 
 
 def read_part(part: Part, typed: str) -> Verdict:
     """Only how the answer is read, which needs no key. A readable one is left for `review`."""
     if not isinstance(part.kind, TypedKind):
         return judge_part(part, typed)
-    unchecked = Verdict.review("unchecked", "Readable. Whether it is right has not been checked.")
-    return _judged(part.kind, typed, part.scope, lambda _: unchecked)
+    return _judged(part.kind, typed, part.scope, lambda _: UNCHECKED)
 
 
 def judge_pair(reference: str, typed: str, variables: Mapping[str, str]) -> Verdict:
@@ -68,7 +71,7 @@ def _judged(
     return replace(verdict, read_as=read_as)
 
 
-def _against_key(part: Part, kind: TypedKind[Any], given: Any) -> Verdict:
+def _against_key(part: Part, kind: TypedKind[Any], given: Any, diagnose: bool) -> Verdict:
     verdict = kind.judge(given, part.expected, part.scope)
     if verdict.status not in (Status.INCORRECT, Status.PARTIAL):
         return verdict
@@ -78,11 +81,11 @@ def _against_key(part: Part, kind: TypedKind[Any], given: Any) -> Verdict:
             status = Status.CORRECT if alternative["credit"] == 1 else Status.PARTIAL
             verdict = replace(other, status=status, score=alternative["credit"], note="alternative")
             verdict = replace(verdict, feedback=alternative["feedback"])
-    if verdict.note != "alternative":
-        for mistake in part.mistakes:
-            if kind.same(given, _staff_answer(part, kind, mistake["answer"]), part.scope):
-                return replace(verdict, note="known_mistake", feedback=mistake["hint"])
-    return verdict
+    if not diagnose or verdict.note == "alternative":
+        return verdict
+    from grader.grading.diagnosis import diagnosed
+
+    return diagnosed(part, given, verdict)
 
 
 def _staff_answer(part: Part, kind: TypedKind[Any], text: str) -> Any:
