@@ -40,3 +40,11 @@ parts:
         hint: The qualities are not equally likely.
       - answer: "{{by-rank}}"
         hint: "Look at the qualities again: they are not consecutive."
+  ecdf:
+    kind: code
+    function: ecdf(samples, x)
+    points: 2
+    ask: |
+      Write `ecdf(samples, x)`, which returns the empirical distribution function of `samples` at
+      the number `x`. `samples` is a NumPy array of any real numbers, in any order.
+    solution: It is the share of the samples that are at most $x$, those equal to $x$ included.

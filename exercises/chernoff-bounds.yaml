@@ -28,6 +28,8 @@ parts:
       If $Z \ge a$ then $e^{sZ} \ge e^{sa}$. By Markov's inequality that has chance at most
       ${{upper-tail}}$.
     facts: [nonnegative]
+    alternatives:
+      - answer: "min(1, {{upper-tail}})"
     mistakes:
       - answer: exp(s*a)*M(s)
         hint: Should a higher threshold make the bound larger or smaller?
@@ -50,9 +52,9 @@ parts:
         For every real $s$ the variable $e^{sZ}$ is positive, so Markov's inequality applies:
         $P(e^{sZ} \ge e^{sa}) \le B(s)$.
       rising: For $s > 0$, the event $Z \ge a$ is the same as the event $e^{sZ} \ge e^{sa}$.
-      upper: Therefore $P(Z \ge a) \le B(s)$ for every $s > 0$.
+      upper: Changing the event in Markov's bound, $P(Z \ge a) \le B(s)$ for every $s > 0$.
       falling: For $s < 0$, the event $Z \le a$ is the same as the event $e^{sZ} \ge e^{sa}$.
-      lower: Therefore $P(Z \le a) \le B(s)$ for every $s < 0$.
+      lower: Changing the event in Markov's bound, $P(Z \le a) \le B(s)$ for every $s < 0$.
       conclude: >-
         Neither tail's chance depends on $s$, so in both bounds we may take the infimum over $s$.
     after:
@@ -61,7 +63,7 @@ parts:
       conclude: [upper, lower]
     distractors:
       unflipped: For $s < 0$, the event $Z \le a$ is the same as the event $e^{sZ} \le e^{sa}$.
-      any-sign: Therefore $P(Z \ge a) \le B(s)$ for every real $s$.
+      any-sign: Changing the event in Markov's bound, $P(Z \ge a) \le B(s)$ for every real $s$.
       direct: >-
         The variable $Z$ has a mean, so Markov's inequality applies: $P(Z \ge a) \le \mu/a$.
     hints:

@@ -20,6 +20,8 @@ parts:
     solution: |
       The mean has variance $p(1 - p)/n$. Dividing by $\varepsilon^2$ gives ${{chebyshev}}$.
     facts: [nonnegative]
+    alternatives:
+      - answer: "min(1, {{chebyshev}})"
     mistakes:
       - answer: p*(1 - p)/epsilon^2
         hint: You need the variance of the mean. This uses that of one draw.
@@ -148,6 +150,8 @@ parts:
       $e^{-n I(p \pm \varepsilon)}$. Adding the two tails gives ${{chernoff}}$.
     follow_through: {from: quadratic, requires: positive}
     facts: [nonnegative]
+    alternatives:
+      - answer: "min(1, {{chernoff}})"
     mistakes:
       - answer: exp(-2*n*epsilon^2)
         hint: The mean can stray in two directions.

@@ -60,3 +60,15 @@ parts:
         hint: There are two chances here. Which of them is about the sample?
       - answer: 1 - delta - sqrt(log(2/alpha)/(2*n))
         hint: A new draw should usually lie above the quantile. Which end of the sample is that?
+  threshold:
+    kind: code
+    function: guarantee(samples, delta, alpha)
+    points: 3
+    ask: |
+      Write `guarantee(samples, delta, alpha)`, which returns the $t$ of the promise above for a
+      NumPy array of draws: with confidence $1 - \alpha$, a new draw is at least $t$ with chance at
+      least $1 - \delta$. It must not be lower than the inequality requires, but any usual
+      definition of a quantile will do. If the margin is $\delta$ or more, return minus infinity.
+    solution: |
+      Take the empirical quantile at the level of the previous part. At a level of 0 or less,
+      the sample is too small to promise anything.

@@ -18,6 +18,8 @@ parts:
       By Hoeffding's lemma, $E[e^{s(\bar{X}_n - \mu)}] \le e^{s^2 (b - a)^2/(8n)}$. Chernoff's method
       is then best at $s = 4n\varepsilon/(b - a)^2$. Adding the two tails gives ${{bound}}$.
     facts: [nonnegative]
+    alternatives:
+      - answer: "min(1, {{bound}})"
     mistakes:
       - answer: exp(-2*n*epsilon^2/(b - a)^2)
         hint: The mean can stray in two directions.

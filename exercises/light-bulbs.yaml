@@ -34,7 +34,7 @@ parts:
       - answer: sum((x_i - xbar)^2)/n - 1
         hint: Check how your brackets were read.
       - answer: sum(x_i - xbar)/(n - 1)
-        hint: This is zero for every sample.
+        hint: As it was read, this is zero for every sample.
       - answer: sqrt(sum((x_i - xbar)^2)/(n - 1))
         hint: That estimates the standard deviation.
       - answer: sum(x_i^2)/(n - 1)

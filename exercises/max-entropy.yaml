@@ -33,3 +33,14 @@ parts:
         hint: Check which values the distribution can take.
       - answer: exp(-lambda*i)/sum(exp(-lambda*j), j, 1, k)
         hint: In this Lagrangian, does a positive lambda reward high values or low ones?
+  solve:
+    kind: code
+    function: max_entropy(k, mu)
+    points: 3
+    ask: |
+      Write `max_entropy(k, mu)`, which returns the probabilities $p_1, \dots, p_k$ as a list or an
+      array. Use any method, SciPy's included. Their sum, mean and entropy must each be right to
+      within 0.001. It is tried with $k$ up to 15.
+    solution: |
+      The mean of the distribution in the previous part rises steadily with $\lambda$, from 1 to
+      $k$. So bisection, or any other root finder, gives the one $\lambda$ whose mean is $\mu$.

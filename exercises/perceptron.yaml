@@ -98,9 +98,9 @@ parts:
         some $c > 0$.
       linear: Adding up the gains from $w = 0$, after $k$ updates $u \cdot w \ge ck$.
       cross-term: >-
-        An update needs $y \, (w \cdot x) \le 0$, so it changes $\|w\|^2$ by at most $+\|x\|^2$.
+        An update needs $y \, (w \cdot x) \le 0$, so it raises $\|w\|^2$ by at most $\|x\|^2$.
       root: >-
-        Adding up these changes from $w = 0$, there is a constant $C$ with $\|w\| \le C\sqrt{k}$
+        Adding up these rises from $w = 0$, there is a constant $C$ with $\|w\| \le C\sqrt{k}$
         after $k$ updates.
       cauchy: By the Cauchy–Schwarz inequality, $u \cdot w \le \|w\|$.
       conclude: >-
@@ -119,6 +119,7 @@ parts:
       shrinks: Try the very first update.
       once-each: A later update can undo an earlier one.
       reversed: Try a w at right angles to u.
+    shuffle: again
     solution: |
       The component of $w$ along $u$ grows at least in proportion to $k$, while the length of $w$
       grows at most in proportion to $\sqrt{k}$. A component cannot exceed the length.
@@ -199,3 +200,15 @@ parts:
       $w$ from growing without bound. So its direction keeps fluctuating, and converges neither
       almost surely nor in probability. By symmetry the fluctuations are centred on $u$, so a weaker
       statement holds: the average of the successive vectors points along $u$ in the limit.
+  train:
+    kind: code
+    function: train(X, y)
+    points: 3
+    ask: |
+      Write `train(X, y)`, which runs the perceptron until it stops and returns $w$. `X` is a NumPy
+      array with one point of the plane in each row, and `y` holds their labels, 1 or −1. Some
+      line through the origin separates them. Your $w$ must give every point a positive signed
+      score.
+    solution: |
+      Start at zero and keep making passes until one has no update. A score of exactly 0 must
+      count as a mistake, or $w$ never leaves zero.

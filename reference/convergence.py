@@ -14,10 +14,9 @@ def solve(n: sp.Symbol, p: sp.Symbol, a: sp.Symbol, epsilon: sp.Symbol) -> dict[
     best_mgf = sp.factor(mgf.subs(growth, best_growth)).subs(a + not_a, 1)
     peak = sp.expand(a * sp.log(best_growth) - sp.log(best_mgf))
     # The logarithms of a and p share one coefficient, and those of their complements another.
-    rate = sum(
-        peak.coeff(sp.log(level)) * sp.log(level / chance)
-        for level, chance in ((a, p), (not_a, not_p))
-    ).subs(written_out)
+    pairs = (a, p), (not_a, not_p)
+    terms = (peak.coeff(sp.log(level)) * sp.log(level / chance) for level, chance in pairs)
+    rate = sp.Add(*terms).subs(written_out)
 
     def exponent(s: sp.Expr) -> sp.Expr:
         return s * a - sp.log(1 - p + p * sp.exp(s))

@@ -9,7 +9,7 @@ MOST_SCORES = 200_000
 """How many signed scores of short numbers are worked out before staff are left to decide."""
 
 
-def check(rows: list[list[Fraction]], cosine: float) -> bool | str | None:
+def check(rows: list[list[Fraction]], cosine: float) -> object:
     for number, (first, _) in enumerate(rows, 1):
         if first == 0:
             return f"Row {number} has no label, since its x1 is 0."
@@ -21,7 +21,7 @@ def check(rows: list[list[Fraction]], cosine: float) -> bool | str | None:
     if w is None:
         if all_separators_are_close(rows, limit):
             return f"Every vector that separates your points has a cosine of at least {cosine}."
-        return None
+        return NotImplemented
     if w[0] ** 2 < limit**2 * dot(w, w):
         return True
     longest = max(map(abs, w))
