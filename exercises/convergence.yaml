@@ -2,7 +2,7 @@ schema: 1
 title: How fast a sample mean converges
 statement: |
   Let $X_1, X_2, \dots$ be independent Bernoulli($p$) draws, let $\bar{X}_n$ be the mean of the first
-  $n$, and let $\varepsilon > 0$ be a gap. For one draw and a level $a$, *Chernoff's exponent* is
+  $n$, and let $\epsilon > 0$ be a gap. For one draw and a level $a$, *Chernoff's exponent* is
   $g(s) = sa - \log E[e^{sX_1}]$, and the *rate* $I(a)$ is its greatest value over all real $s$.
 
   In a proof, use only blocks that are right, each after the blocks whose results it uses.
@@ -15,10 +15,10 @@ parts:
   chebyshev:
     kind: expr
     ask: |
-      What bound does Chebyshev's inequality give for $P(|\bar{X}_n - p| \ge \varepsilon)$? Use the
+      What bound does Chebyshev's inequality give for $P(|\bar{X}_n - p| \ge \epsilon)$? Use the
       exact variance.
     solution: |
-      The mean has variance $p(1 - p)/n$. Dividing by $\varepsilon^2$ gives ${{chebyshev}}$.
+      The mean has variance $p(1 - p)/n$. Dividing by $\epsilon^2$ gives ${{chebyshev}}$.
     facts: [nonnegative]
     alternatives:
       - answer: "min(1, {{chebyshev}})"
@@ -128,9 +128,9 @@ parts:
     kind: expr
     ask: |
       Using $I'' \ge 4$ and Taylor's theorem about $a = p$, give the lower bound that follows for
-      $I(p \pm \varepsilon)$, in terms of $\varepsilon$.
+      $I(p \pm \epsilon)$, in terms of $\epsilon$.
     solution: |
-      Both $I$ and $I'$ vanish at $p$. So $I(p \pm \varepsilon) = I''(c) \, \varepsilon^2/2$ for some
+      Both $I$ and $I'$ vanish at $p$. So $I(p \pm \epsilon) = I''(c) \, \epsilon^2/2$ for some
       $c$ in between, which is at least ${{quadratic}}$.
     facts: [nonnegative]
     mistakes:
@@ -143,11 +143,11 @@ parts:
   chernoff:
     kind: expr
     ask: |
-      What bound on $P(|\bar{X}_n - p| \ge \varepsilon)$ does Chernoff's method give with that lower
-      bound on the rate? Write it in terms of $n$ and $\varepsilon$.
+      What bound on $P(|\bar{X}_n - p| \ge \epsilon)$ does Chernoff's method give with that lower
+      bound on the rate? Write it in terms of $n$ and $\epsilon$.
     solution: |
       The mean has $n$ times the rate of one draw, so each tail has chance at most
-      $e^{-n I(p \pm \varepsilon)}$. Adding the two tails gives ${{chernoff}}$.
+      $e^{-n I(p \pm \epsilon)}$. Adding the two tails gives ${{chernoff}}$.
     follow_through: {from: quadratic, requires: positive}
     facts: [nonnegative]
     alternatives:
@@ -164,7 +164,7 @@ parts:
     closed_form: true
     ask: Add up that bound over $n = 1, 2, 3, \dots$
     solution: |
-      The series is geometric, with first term $2e^{-2\varepsilon^2}$ and ratio $e^{-2\varepsilon^2}$.
+      The series is geometric, with first term $2e^{-2\epsilon^2}$ and ratio $e^{-2\epsilon^2}$.
       Its sum is ${{series}}$.
     follow_through: {from: chernoff, requires: positive}
     facts: [nonnegative]
@@ -179,15 +179,15 @@ parts:
     kind: order
     points: 2
     ask: |
-      Let $A_n(\varepsilon)$ be the event $|\bar{X}_n - p| \ge \varepsilon$. Prove that
+      Let $A_n(\epsilon)$ be the event $|\bar{X}_n - p| \ge \epsilon$. Prove that
       $\bar{X}_n \to p$ with chance 1.
     steps:
       summable: >-
-        For each $\varepsilon > 0$, Chernoff's bounds have a finite sum over $n$, so
-        $\sum_n P(A_n(\varepsilon)) < \infty$.
+        For each $\epsilon > 0$, Chernoff's bounds have a finite sum over $n$, so
+        $\sum_n P(A_n(\epsilon)) < \infty$.
       borel: >-
-        By the first Borel–Cantelli lemma, for each $\varepsilon > 0$ the chance is 0 that infinitely
-        many $A_n(\varepsilon)$ occur.
+        By the first Borel–Cantelli lemma, for each $\epsilon > 0$ the chance is 0 that infinitely
+        many $A_n(\epsilon)$ occur.
       countable: >-
         A countable union of such events has chance 0 too. So with chance 1, for all
         $m = 1, 2, \dots$ at once, only finitely many $A_n(1/m)$ occur.
@@ -200,13 +200,13 @@ parts:
       conclude: [countable]
     distractors:
       harmonic: >-
-        For each $\varepsilon > 0$, Chebyshev's bounds have a finite sum over $n$, so
-        $\sum_n P(A_n(\varepsilon)) < \infty$.
+        For each $\epsilon > 0$, Chebyshev's bounds have a finite sum over $n$, so
+        $\sum_n P(A_n(\epsilon)) < \infty$.
       vanishing: >-
         Whenever the chances of a sequence of events tend to 0, the chance is 0 that infinitely many
         of them occur.
       independent: >-
-        The draws are independent, so the events $A_1(\varepsilon), A_2(\varepsilon), \dots$ are
+        The draws are independent, so the events $A_1(\epsilon), A_2(\epsilon), \dots$ are
         independent too.
     hints:
       harmonic: Add up those bounds over n.

@@ -2,9 +2,9 @@ schema: 1
 title: A guarantee from the empirical distribution
 statement: |
   Let $F_n$ be the empirical distribution function of $n$ independent draws from an unknown $F$. The
-  Dvoretzky–Kiefer–Wolfowitz inequality says that, for every $\varepsilon > 0$,
+  Dvoretzky–Kiefer–Wolfowitz inequality says that, for every $\epsilon > 0$,
 
-  $$P\left(\sup_x |F_n(x) - F(x)| > \varepsilon\right) \le 2e^{-2n\varepsilon^2}.$$
+  $$P\left(\sup_x |F_n(x) - F(x)| > \epsilon\right) \le 2e^{-2n\epsilon^2}.$$
 
   We accept a failure chance of $\alpha$.
 params: {gap: 0.05, failure: 0.05}
@@ -13,9 +13,9 @@ parts:
   margin:
     kind: expr
     symbols: {n: count, alpha: probability}
-    ask: Find the *margin*, which is the $\varepsilon$ at which the bound equals $\alpha$.
+    ask: Find the *margin*, which is the $\epsilon$ at which the bound equals $\alpha$.
     solution: |
-      Taking logarithms, $2n\varepsilon^2 = \log(2/\alpha)$. So $\varepsilon = {{margin}}$.
+      Taking logarithms, $2n\epsilon^2 = \log(2/\alpha)$. So $\epsilon = {{margin}}$.
     facts: [nonnegative]
     mistakes:
       - answer: sqrt(log(1/alpha)/(2*n))
@@ -46,8 +46,8 @@ parts:
       chance at least $1 - \delta$. Assume that $\delta$ exceeds the margin. What is the highest
       level $q$ that the inequality justifies, in terms of $n$, $\alpha$ and $\delta$?
     solution: |
-      With confidence $1 - \alpha$, $F$ is everywhere within the margin $\varepsilon$ of $F_n$. Below
-      $t$ we have $F_n < q$, so a new draw falls below $t$ with chance at most $q + \varepsilon$.
+      With confidence $1 - \alpha$, $F$ is everywhere within the margin $\epsilon$ of $F_n$. Below
+      $t$ we have $F_n < q$, so a new draw falls below $t$ with chance at most $q + \epsilon$.
       Setting this to $\delta$ gives $q = \delta - {{margin}}$.
     follow_through: {from: margin, requires: positive}
     facts: [probability]

@@ -2,7 +2,7 @@ schema: 1
 title: Hoeffding's inequality
 statement: |
   Let $\bar{X}_n$ be the mean of $n$ independent draws from a distribution on the interval $[a, b]$,
-  where $a < b$. Let $\mu$ be the distribution's mean, and let $\varepsilon > 0$ be a gap.
+  where $a < b$. Let $\mu$ be the distribution's mean, and let $\epsilon > 0$ be a gap.
 symbols:
   n: count
   a: real
@@ -13,10 +13,10 @@ constraints: [b > a]
 parts:
   bound:
     kind: expr
-    ask: What bound does Hoeffding's inequality give for $P(|\bar{X}_n - \mu| \ge \varepsilon)$?
+    ask: What bound does Hoeffding's inequality give for $P(|\bar{X}_n - \mu| \ge \epsilon)$?
     solution: |
       By Hoeffding's lemma, $E[e^{s(\bar{X}_n - \mu)}] \le e^{s^2 (b - a)^2/(8n)}$. Chernoff's method
-      is then best at $s = 4n\varepsilon/(b - a)^2$. Adding the two tails gives ${{bound}}$.
+      is then best at $s = 4n\epsilon/(b - a)^2$. Adding the two tails gives ${{bound}}$.
     facts: [nonnegative]
     alternatives:
       - answer: "min(1, {{bound}})"
@@ -38,7 +38,7 @@ parts:
       Let $0 < \delta < 1$. The bound is at most $\delta$ exactly when $n$ is at least some real
       number. Give that number, without rounding it.
     solution: |
-      Taking logarithms, $2n\varepsilon^2/(b - a)^2 \ge \log(2/\delta)$. So $n \ge {{sample-size}}$.
+      Taking logarithms, $2n\epsilon^2/(b - a)^2 \ge \log(2/\delta)$. So $n \ge {{sample-size}}$.
     alternatives:
       - {answer: "ceil({{sample-size}})", credit: 0.5, feedback: Give the number without rounding it.}
     follow_through: {from: bound, requires: positive}
