@@ -1,6 +1,7 @@
 """A Markov chain's state diagram as SVG. Points of the plane are complex numbers."""
 
 import cmath
+import re
 from collections.abc import Sequence
 from html import escape
 from math import pi, sin
@@ -13,10 +14,11 @@ Curve = tuple[complex, complex, complex, complex]
 
 _SPACING = 104
 """The least gap between two states."""
-_LOOP = 58
-_LABEL_GAP = 15
+_LOOP = 74
+_LABEL_ROOM = 24
 _LABEL_BOX = complex(140, 44)
 _ARROW = 9
+_SMALL_FRACTION = re.compile(r"^\\frac\{(\w+)\}\{(\w+)\}$")
 
 
 def diagram_svg(diagram: Json) -> str:
@@ -32,10 +34,11 @@ def diagram_svg(diagram: Json) -> str:
         else _arc(places[a], places[b], radius, bent=(b, a) in pairs)
         for a, b, _ in edges
     ]
-    spots = _label_spots(curves, [a == b for a, b, _ in edges])
+    spots = _label_spots(curves)
     extent = [place + radius * 1j**turn for place in places for turn in range(4)]
+    extent += [_along(curve, n / 8) for curve in curves for n in range(9)]
     for spot, (_, _, label) in zip(spots, edges, strict=True):
-        half = complex(min(6 + 4 * len(label), _LABEL_BOX.real / 2), 18)
+        half = complex(min(6 + 4 * len(label), _LABEL_BOX.real / 2), 14)
         extent += [spot + half, spot - half]
     left, top = min(p.real for p in extent) - 4, min(p.imag for p in extent) - 4
     width, height = max(p.real for p in extent) + 4 - left, max(p.imag for p in extent) + 4 - top
@@ -57,7 +60,7 @@ def diagram_svg(diagram: Json) -> str:
 def _layout(
     count: int, pairs: set[tuple[int, int]], step: float
 ) -> tuple[list[complex], list[complex]]:
-    """Each state's place and the direction of its loop: a row if only neighbours meet, or a ring."""
+    """Each state's place, and where its loop points. A row if only neighbours meet, or a ring."""
     if all(abs(start - end) <= 1 for start, end in pairs):
         outwards = [-1 + 0j if n == 0 else 1 if n == count - 1 else -1j for n in range(count)]
         return [complex(n * step) for n in range(count)], outwards
@@ -95,19 +98,16 @@ def _along(curve: Curve, t: float) -> complex:
     return (1 - t) ** 3 * a + 3 * t * (1 - t) * ((1 - t) * b + t * c) + t**3 * d
 
 
-def _label_spots(curves: Sequence[Curve], loops: Sequence[bool]) -> list[complex]:
-    """Beside each arrow, as near its middle as the other arrows and labels allow."""
+def _label_spots(curves: Sequence[Curve]) -> list[complex]:
+    """On each arrow, as near its middle as the other arrows and labels allow."""
     spots: list[complex] = []
-    for curve, is_loop in zip(curves, loops, strict=True):
+    for curve in curves:
         others = [_along(other, n / 16) for other in curves if other != curve for n in range(17)]
-        left = (curve[3] - curve[0]) / abs(curve[3] - curve[0]) * -1j
-        gap = _LABEL_GAP + (10 * abs(left.real) if is_loop else 3 * abs(left.imag))
-        options = [_along(curve, t) + gap * left for t in (0.5, 0.36, 0.64, 0.24, 0.76)]
 
         def room(spot: complex, taken: list[complex] = others + spots) -> float:
-            return min([2 * _LABEL_GAP, *(abs(spot - point) for point in taken)])
+            return min([_LABEL_ROOM, *(abs(spot - point) for point in taken)])
 
-        spots.append(options[0] if is_loop else max(options, key=room))
+        spots.append(max((_along(curve, t) for t in (0.5, 0.38, 0.62, 0.26, 0.74)), key=room))
     return spots
 
 
@@ -135,9 +135,10 @@ def _state(name: str, place: complex, radius: float) -> str:
 
 
 def _label(latex: str, spot: complex, spoken: str) -> str:
+    latex = _SMALL_FRACTION.sub(r"\1/\2", latex)
     corner = spot - _LABEL_BOX / 2
     return (
         f'<foreignObject x="{corner.real:.1f}" y="{corner.imag:.1f}" width="{_LABEL_BOX.real:.0f}" '
         f'height="{_LABEL_BOX.imag:.0f}" role="group" aria-label="{escape(spoken)}">'
-        f'<div class="chance" align="center">{maths_html(latex)}</div></foreignObject>'
+        f'<div class="chance">{maths_html(latex)}</div></foreignObject>'
     )

@@ -18,7 +18,7 @@ _ATTRIBUTES = frozenset(
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
-        (r"\\begin\{(gathered|gather\*?)\}", r"\\begin{array}{c}"),
+        (r"\\begin\{(gathered|gather\*?)\}", r"\\begin{array}{l}"),
         (r"\\begin\{aligned\}", r"\\begin{array}{rl}"),
         (r"\\end\{(gathered|gather\*?|aligned)\}", r"\\end{array}"),
         (r"\\mathrm\{(\w+)\}", r"\\text{\1}"),
@@ -66,9 +66,11 @@ def _tidy(element: Element) -> None:
     element.text = text = unescape(element.text or "")
     if element.get("mathvariant") == "bold":
         element.text = "".join(map(_bold, text))
+    if element.tag == "mi" and "Α" <= text <= "Ω":  # TeX sets capital Greek upright.
+        element.set("mathvariant", "normal")
     if element.tag == "mi" and text in _RELATIONS:
         element.tag = "mo"
-    if element.tag == "mo" and (text in _BARS or text == "/"):
+    if element.tag == "mo" and (text in _BARS or text in ("/", "…")):
         element.attrib |= {"lspace": "0", "rspace": "0"}
     for child in element:
         _tidy(child)

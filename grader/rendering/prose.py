@@ -1,7 +1,9 @@
 """Markdown, with LaTeX between dollar signs, as HTML. Any HTML in the source stays text."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
+from html import escape
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -15,22 +17,38 @@ def _maths(_renderer: object, tokens: Sequence[Token], index: int, *_: object) -
     return maths_html(token.content.strip(), display=token.type != "math_inline")
 
 
-# Without digits next to the dollar signs, "$5 or $10" stays money.
-_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
-_MARKDOWN.use(dollarmath_plugin, allow_labels=False, allow_digits=False, double_inline=True)
-for _rule in ("math_inline", "math_inline_double", "math_block"):
-    _MARKDOWN.add_render_rule(_rule, _maths)
+def _with_maths(parser: MarkdownIt) -> MarkdownIt:
+    # Without digits next to the dollar signs, "$5 or $10" stays money.
+    parser.use(dollarmath_plugin, allow_labels=False, allow_digits=False, double_inline=True)
+    for rule in ("math_inline", "math_inline_double", "math_block"):
+        parser.add_render_rule(rule, _maths)
+    return parser
+
+
+_MARKDOWN = _with_maths(MarkdownIt("commonmark", {"html": False}).enable("table"))
+_MESSAGE = _with_maths(MarkdownIt("zero").enable("backticks"))
+_WORD_WITH_MATHS = re.compile(r"(?<![^\s>])[^\s<>]*<math>.*?</math>[^\s<>]*", re.DOTALL)
+
+
+def _unbroken(html: str) -> str:
+    """Browsers would break a line between a formula and punctuation that touches it."""
+    return _WORD_WITH_MATHS.sub(r'<span class="unbroken">\g<0></span>', html)
 
 
 @lru_cache(maxsize=2048)
 def prose_html(markdown: str) -> str:
     """Paragraphs, lists and tables, for text that staff wrote."""
-    html: str = _MARKDOWN.render(markdown)
-    return html
+    return _unbroken(_MARKDOWN.render(markdown))
 
 
 @lru_cache(maxsize=2048)
 def inline_html(markdown: str) -> str:
     """One line, with no paragraph around it."""
-    html: str = _MARKDOWN.renderInline(markdown)
-    return html
+    return _unbroken(_MARKDOWN.renderInline(markdown))
+
+
+def message_html(message: str) -> str:
+    """Feedback, which may quote a student: maths and `code` only, so no link and no lost `*`."""
+    if "$" not in message and "`" not in message:
+        return escape(message, quote=False)
+    return _unbroken(_MESSAGE.renderInline(message))

@@ -1,0 +1,75 @@
+"""Serve the self-check page and its JSON API.
+
+It listens on this machine only, unless --host says otherwise. It keeps no student data, and tells
+students only what each assignment's feedback policy allows. Restart it after editing the course.
+"""
+
+import argparse
+import socket
+import sys
+
+from grader.course.course import Course
+from grader.errors import GraderError
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError("give a whole number, 1 or more")
+    return int(text)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    option = parser.add_argument
+    option("--assignment", action="append", default=[], help="serve only this; may be repeated")
+    option("--host", default="127.0.0.1", help="0.0.0.0 opens it to the network")
+    option("--port", type=int, default=8000, help="default: 8000; 0 takes any free port")
+    option("--run-code", action="store_true", help="check code parts too, in the sandbox")
+    counted = {"type": _positive, "metavar": "N"}
+    for name, summary in {
+        "--workers": "answers judged at once; default: one for each core, up to 4",
+        "--rate": "requests a minute from one address; default: 30000 from other machines",
+        "--request-kb": "the largest request; default: 256",
+    }.items():
+        option(name, help=summary, **counted)  # type: ignore[arg-type]
+    option(
+        "--trust-proxy",
+        metavar="ADDRESSES",
+        default="127.0.0.1,::1",
+        help="proxies whose X-Forwarded-For is believed; default: those on this machine",
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    try:
+        import uvicorn
+
+        from grader.web.app import create_app
+    except ModuleNotFoundError as error:
+        raise GraderError(f"Serving needs {error.name}: install the `server` extra.") from None
+    from grader.web.guards import REQUEST_KB, Limits
+    from grader.web.offer import Offer
+
+    print("Reading the course. The first time, this solves every exercise.", file=sys.stderr)
+    offer = Offer.of(Course.open(args.course), args.assignment, args.run_code)
+    config = uvicorn.Config(
+        create_app(offer, Limits(args.rate, args.request_kb or REQUEST_KB), args.workers),
+        log_level="warning",
+        access_log=False,
+        ws="none",
+        forwarded_allow_ips=args.trust_proxy,
+        timeout_graceful_shutdown=3,
+    )
+    with _listener(args.host, args.port) as listener:
+        host = f"[{args.host}]" if ":" in args.host else args.host
+        print(
+            f"Self-check at http://{host}:{listener.getsockname()[1]}/ (Ctrl+C stops)", flush=True
+        )
+        uvicorn.Server(config).run([listener])
+
+
+def _listener(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family)
+    except (OSError, OverflowError) as error:
+        raise GraderError(f"Cannot listen there; try another --port or --host. {error}") from None

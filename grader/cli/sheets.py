@@ -1,0 +1,30 @@
+"""Write an assignment's printable sheets: ASSIGNMENT-problems.html and ASSIGNMENT-solutions.html.
+
+Each is one file that needs no network. Print it, or save it as a PDF, from a browser.
+"""
+
+import argparse
+from pathlib import Path
+
+from grader.cli.options import add_student_option
+from grader.course.course import Course
+from grader.errors import GraderError
+from grader.rendering.sheets import problem_sheet, solution_sheet
+from grader.storage import write_atomically
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("assignment", metavar="ASSIGNMENT")
+    parser.add_argument("--out", metavar="DIR", type=Path, default=Path(), help="default: here")
+    add_student_option(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    paper = Course.open(args.course).paper(args.assignment, args.student)
+    if fault := next((part.fault for part in paper.parts.values() if part.fault), ""):
+        raise GraderError(fault)
+    problems = args.out / f"{paper.assignment.id}-problems.html"
+    solutions = args.out / f"{paper.assignment.id}-solutions.html"
+    write_atomically(problems, problem_sheet(paper, args.student))
+    write_atomically(solutions, solution_sheet(paper, args.student), mode=0o600)
+    print(f"Wrote {problems}, for students.\nWrote {solutions}, which holds every answer.")

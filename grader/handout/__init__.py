@@ -1,0 +1,1 @@
+"""What students take home: problems, a blank sheet, starter code and an offline checker."""

@@ -1,0 +1,109 @@
+"""Every file of a handout, by its name in the folder."""
+
+import ast
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from grader import shipping
+from grader.course.course import Course
+from grader.course.key import Part
+from grader.errors import GraderError
+from grader.handout.papers import paper_files
+from grader.kinds.base import CodeKind
+
+CHECKER = "checker"
+# No reader of submissions looks in a folder of this name, should a student hand in everything.
+_LIBRARY = f"{CHECKER}/site-packages"
+_STAFF_ROOMS = ("api.py", "authoring", "gradescope", "regrade", "solving", "web")
+_STAFF_MODULES = ("grader/cli/", "grader/course/")
+_NEEDED_OF_THOSE = ("__init__", "cache", "check", "course", "key", "options")
+
+_ALWAYS = (*shipping.GRADING_NEEDS, "pylatexenc", "rich")
+_FOR_OWN_PROBLEMS = ("jinja2", "latex2mathml", "markdown-it-py", "mdit-py-plugins")
+_FOR_CODE = ("gradescope-utils", "matplotlib", "nbformat", "numpy", "pytest", "scipy")
+
+_TEMPLATES = Environment(
+    loader=FileSystemLoader(Path(__file__).with_name("templates")),
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    keep_trailing_newline=True,
+)
+
+
+def handout_files(
+    course: Course, name: str, practice: bool = False, student: str = ""
+) -> dict[str, bytes]:
+    assignment = course.assignment(name)
+    parts = [part for exercise in course.every_variant(name) for part in exercise.parts]
+    if fault := next((part.fault for part in parts if part.fault), ""):
+        raise GraderError(fault)
+    snapshot = course.snapshot(name, public=not practice)
+    if practice and assignment.feedback != "solution":
+        snapshot["assignments"][0]["feedback"] = "hints"
+    code = [part for part in parts if isinstance(part.kind, CodeKind)]
+    self_service = assignment.variants and not student.strip()
+    libraries = [*_ALWAYS, *_FOR_OWN_PROBLEMS * self_service]
+    if practice:
+        libraries += ["sympy", *_FOR_CODE * bool(code)]
+    facts = {
+        "title": assignment.title,
+        "practice": practice,
+        "self_service": self_service,
+        "student": (student or "YOUR_EMAIL") if assignment.variants else "",
+        "code_files": sorted({part.options["file"] for part in code}),
+    }
+    launcher = _TEMPLATES.get_template("launcher.py.jinja")
+    texts = {
+        "README.txt": _TEMPLATES.get_template("README.txt.jinja").render(facts),
+        "check.py": launcher.render(starts=False),
+        f"{CHECKER}/requirements.txt": shipping.requirements(libraries),
+        f"{CHECKER}/exercises.json": json.dumps(snapshot),
+    }
+    if self_service:
+        texts["start.py"] = launcher.render(starts=True)
+    else:
+        texts |= paper_files(Course(course.root, snapshot).paper(name, student), student)
+    return {
+        **{path: text.encode() for path, text in texts.items()},
+        **{f"{_LIBRARY}/{path}": content for path, content in _package().items()},
+        **{
+            f"{_LIBRARY}/reference/{path}": content
+            for path, content in _code_checks(course.root / "reference", code * practice).items()
+        },
+    }
+
+
+def _package() -> dict[str, bytes]:
+    return {
+        path: _without_prose(content) if path.endswith(".py") else content
+        for path, content in shipping.package_files(without=_STAFF_ROOMS).items()
+        if not path.startswith(_STAFF_MODULES) or Path(path).stem in _NEEDED_OF_THOSE
+    }
+
+
+def _without_prose(source: bytes) -> bytes:
+    """Comments and docstrings take their examples from the built-in course, answers included."""
+    module = ast.parse(source)
+    for node in ast.walk(module):
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+            node.value = ast.Constant(...)
+    if module.body and isinstance(module.body[0], ast.Expr):
+        del module.body[0]  # Nothing else may come before a `__future__` import.
+    return ast.unparse(module).encode()
+
+
+def _code_checks(reference: Path, parts: Iterable[Part]) -> dict[str, bytes]:
+    """What these parts' checks need, and nothing of any other exercise's."""
+    wanted = set()
+    for part in parts:
+        stem = part.exercise.replace("-", "_")
+        named = (*part.options.get("data", ()), part.options.get("tests", ""))
+        wanted |= {f"{stem}_code.py", f"{stem}_model.py", *named}
+    return {
+        path: content
+        for path, content in shipping.files_under(reference).items()
+        if any(Path(path).is_relative_to(name) for name in wanted if name)
+    }

@@ -1,0 +1,32 @@
+"""Answers as HTML: a student's as it was read, and the model one with its working."""
+
+from html import escape
+
+from grader.course.key import Part
+from grader.kinds.base import TypedKind
+from grader.rendering.mathml import maths_html
+from grader.rendering.prose import inline_html, prose_html
+
+
+def answer_html(part: Part, readable: str) -> str:
+    """Typeset where the kind holds mathematics. Raises `InputError` if it cannot be read."""
+    kind = part.kind
+    if not isinstance(kind, TypedKind):
+        return f"<pre>{escape(readable)}</pre>"
+    given = kind.read(readable, part.scope)
+    latex = kind.as_latex(given)
+    return maths_html(latex, display=True) if latex else escape(kind.as_text(given))
+
+
+def solution_html(part: Part, answer: str, working: str) -> str:
+    """Takes what may be shown, and reads no secret of `part`."""
+    if not answer:
+        return prose_html(working)
+    if blocks := {block["label"]: block["text"] for block in part.options.get("blocks", ())}:
+        steps = (
+            f"<li><b>{name}</b> {inline_html(blocks[name])}</li>" for name in answer.split(", ")
+        )
+        shown = f"<ol>{''.join(steps)}</ol>"
+    else:
+        shown = answer_html(part, answer)
+    return f'<div class="model-answer">{shown}</div>{prose_html(working)}'

@@ -1,0 +1,164 @@
+"""The answer to each request. Only workers run this, so the server itself never waits on it."""
+
+import time
+from dataclasses import replace
+from typing import Any
+
+from grader.course.course import Paper, label_key, suggestion
+from grader.course.key import Exercise, Part
+from grader.errors import GraderError
+from grader.grading.files import read_files
+from grader.grading.judging import read_part
+from grader.grading.marking import Answer, CodeRules, Work, mark_work
+from grader.grading.policy import Shown, shown, shown_plot
+from grader.grading.sheet import read_sheet
+from grader.grading.submission import read_submission
+from grader.grading.template import write_sheet
+from grader.kinds.base import CodeKind
+from grader.rendering.answers import answer_html, solution_html
+from grader.rendering.plots import plot_html
+from grader.rendering.prose import message_html
+from grader.web import messages
+from grader.web.offer import Offer
+from grader.web.questions import sources_of, statement_of
+
+_CODE_SECONDS = 45
+
+
+class Refusal(Exception):
+    def __init__(self, status: int, detail: str) -> None:
+        super().__init__(status, detail)
+        self.status, self.detail = status, detail
+
+
+class Desk:
+    def __init__(self, offer: Offer) -> None:
+        self._offer = offer
+        self._course = course = offer.course()
+        self._first_assignment = {
+            exercise: name
+            for name in reversed(course.assignment_ids)
+            for exercise in course.assignment(name).exercises
+        }
+
+    def paper(self, request: messages.PaperRequest) -> messages.PaperReply:
+        """An assignment's statements and questions, with this student's numbers."""
+        paper = self._paper(request.assignment, request.student)
+        return messages.PaperReply(
+            id=paper.assignment.id,
+            title=paper.assignment.title,
+            runs_code=self._offer.runs_code,
+            exercises=[statement_of(e, self._offer.policies[e.id]) for e in paper.exercises],
+        )
+
+    def preview(self, request: messages.PreviewRequest) -> messages.PreviewReply:
+        """How an answer is read. The key is not consulted."""
+        part = self._find(request)[2].public()
+        seen = shown(read_part(part, request.answer), part, "format")
+        html = answer_html(part, request.answer) if seen.status == "readable" else ""
+        return messages.PreviewReply(**_reading(part, seen), read_as_html=html)
+
+    def check(self, request: messages.CheckRequest) -> messages.CheckReply:
+        """Judge an answer, and tell as much as the feedback policy allows."""
+        paper, exercise, part = self._find(request)
+        needed = (*sources_of(part.id, exercise), part.id)
+        alone = replace(exercise, parts=[p for p in exercise.parts if p.id in needed])
+        typed = {**request.earlier, part.id: request.answer}
+        work = Work(
+            {name: Answer(typed.get(name, "")) for name in needed}, self._code(request, part)
+        )
+        rules = CodeRules(deadline=time.monotonic() + _CODE_SECONDS)
+        mark = mark_work(replace(paper, exercises=[alone]), work, rules).marks[-1]
+        policy = self._offer.policies[exercise.id]
+        seen = shown(mark.verdict, part, policy)
+        plot = shown_plot(mark.verdict, part, request.answer, policy)
+        return messages.CheckReply(
+            **_reading(part, seen),
+            score=seen.score,
+            points=None if seen.score is None else mark.points,
+            feedback_html=message_html(seen.feedback),
+            plot_html=plot_html(plot) if plot else "",
+            image=seen.image,
+            solution_html=solution_html(part, seen.answer, seen.solution),
+        )
+
+    def write_sheet(self, request: messages.SheetRequest) -> messages.SheetReply:
+        """The text of answers.txt, with these answers in it."""
+        paper = self._paper(request.assignment, request.student)
+        for name in request.answers.keys() - paper.parts.keys():
+            raise _unknown("part", name, list(paper.parts))
+        sheet = write_sheet(paper, request.answers)
+        read_back = read_sheet(sheet, paper).answers
+        notices = [
+            f"Look at {name} in the sheet: some of it is read as a comment or a label."
+            for name, text in request.answers.items()
+            if read_back.get(name, Answer("")).text.split() != text.split()
+        ]
+        return messages.SheetReply(sheet=sheet, notices=notices)
+
+    def read_sheet(self, request: messages.UploadRequest) -> messages.UploadReply:
+        """The answers in a file, found as `grader grade` finds them."""
+        paper = self._paper(request.assignment, "anyone")  # Every variant has the same labels.
+        work = read_submission({request.name: request.content}, paper)
+        problems = [f"{name}: {a.problem}" for name, a in work.answers.items() if a.problem]
+        return messages.UploadReply(
+            answers={
+                name: answer.text
+                for name, answer in work.answers.items()
+                if not answer.problem and not isinstance(paper.parts[name].kind, CodeKind)
+            },
+            notices=[n for n in work.notices if not any(n in p for p in problems)] + problems,
+        )
+
+    def is_reusable(self, request: messages.Message, reply: messages.Message) -> bool:
+        """Not a whole sheet, an essay or code, nor a verdict that a second try might settle."""
+        if not isinstance(request, messages.PreviewRequest):
+            return isinstance(reply, messages.PaperReply)
+        assert isinstance(reply, messages.Reading)
+        kind = self._find(request)[2].kind
+        return not (
+            kind.manual or isinstance(kind, CodeKind) or reply.verdict in ("review", "error")
+        )
+
+    def _paper(self, name: str, student: str) -> Paper:
+        try:
+            assignment = self._course.assignment(name)
+        except GraderError:
+            raise _unknown("assignment", name, self._course.assignment_ids) from None
+        if assignment.variants and not student.strip():
+            detail = f"Each student has their own numbers in {assignment.id}: give `student`."
+            raise Refusal(422, detail)
+        return self._course.paper(name, student)
+
+    def _find(self, request: messages.PreviewRequest) -> tuple[Paper, Exercise, Part]:
+        name = label_key(request.part)
+        assignment = request.assignment or self._first_assignment.get(name.partition(".")[0])
+        if not assignment:
+            raise _unknown("exercise", name.partition(".")[0], list(self._first_assignment))
+        paper = self._paper(assignment, request.student)
+        if (part := paper.parts.get(name)) is None:
+            raise _unknown("part", name, list(paper.parts))
+        return paper, next(e for e in paper.exercises if e.id == part.exercise), part
+
+    def _code(self, request: messages.CheckRequest, part: Part) -> dict[str, bytes]:
+        if not isinstance(part.kind, CodeKind):
+            return {}
+        if not self._offer.runs_code:
+            raise Refusal(403, "This server does not run code. Check it with `grader check`.")
+        files = {name: text.encode() for name, text in request.files.items()}
+        return read_files(files or {part.kind.file: request.answer.encode()}).contents
+
+
+def _reading(part: Part, seen: Shown) -> dict[str, Any]:
+    return {
+        "part": part.id,
+        "verdict": seen.status,
+        "read_as": seen.read_as,
+        "feedback": seen.feedback,
+        "span": seen.span,
+    }
+
+
+def _unknown(what: str, name: str, known: list[str]) -> Refusal:
+    name = name[:80]
+    return Refusal(404, f"There is no {what} {name!r} here. {suggestion(name, known)}".strip())

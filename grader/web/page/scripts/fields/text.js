@@ -1,0 +1,31 @@
+// Every field is { element, show(text) }, and calls `onEdit(text)`. `show` returns false for
+// text that the field cannot hold exactly.
+
+import { el } from "../dom.js";
+
+/** Phones would otherwise "correct" a formula. */
+export const VERBATIM = { autocomplete: "off", autocapitalize: "off", autocorrect: "off", spellcheck: "false" };
+
+export function textField(part, labelling, onEdit) {
+  const { type } = part.field;
+  const oneLine = type === "line";
+  const element = el("textarea", {
+    ...labelling,
+    ...(type === "essay" ? { class: "essay" } : VERBATIM),
+    rows: oneLine ? 1 : 4,
+    enterkeyhint: oneLine ? "done" : null,
+    oninput: () => onEdit(element.value),
+    onkeydown(event) {
+      if (!oneLine || event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+      event.preventDefault();
+      element.form.requestSubmit();
+    },
+  });
+  return {
+    element,
+    show(text) {
+      element.value = text;
+      return true;
+    },
+  };
+}
