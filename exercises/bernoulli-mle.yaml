@@ -9,12 +9,14 @@ parts:
   estimate:
     kind: num
     ask: What is the maximum likelihood estimate of $\theta$?
+    facts:
+      - {is: maximiser, of: 'theta^{{ones}}*(1 - theta)^({{draws}} - {{ones}})', in: theta, between: [0, 1]}
     solution: >
       The log-likelihood ${{ones}}\log\theta + ({{draws}} - {{ones}})\log(1 - \theta)$ peaks at
       $\hat\theta = {{estimate}}$.
     mistakes:
       - answer: 1 - {{estimate}}
-        hint: $\theta$ is the chance of a one, not of a zero.
+        hint: Which outcome is $\theta$ the chance of?
       - answer: ({{ones}} + 1)/({{draws}} + 2)
         hint: That is a posterior mean. Maximum likelihood uses no prior.
   unbiased:

@@ -17,6 +17,7 @@ parts:
     ask: >
       Write the transition matrix, with a row for today's state and a column for tomorrow's. Keep
       your states in the order in which the last part lists them.
+    facts: [stochastic]
     solution: Each row says where one state leads, so it adds up to 1. $${{matrix}}$$
     mistakes:
       - answer: '[[1 - b, r], [b, 1 - r]]'
@@ -24,11 +25,14 @@ parts:
       - answer: '[[1 - b, b], [1 - r, r]]'
         hint: Which state does a recovery lead to?
       - answer: '[[1 - r, r], [b, 1 - b]]'
-        hint: Check the order of your states.
+        hint: Which state does your first row stand for?
   day-three:
     kind: expr
     ask: The machine runs on day 1. What is the chance that it runs on day 3?
     follow_through: {from: matrix, requires: distribution}
+    facts:
+      - probability
+      - {holds: answer = 1, when: {b: 0}, hint: 'What happens if the machine never fails?'}
     solution: >
       Two nights pass. It either never fails, or fails and then recovers, which gives the first
       entry of the squared matrix, ${{day-three}}$.
@@ -41,6 +45,9 @@ parts:
     kind: expr
     ask: What is the limit, as the days go by, of the chance that the machine runs?
     follow_through: {from: matrix, requires: distribution}
+    facts:
+      - probability
+      - {holds: answer = 1, when: {b: 0}, hint: 'What happens if the machine never fails?'}
     solution: >
       In the limit, failures balance recoveries: $\pi b = (1 - \pi) r$, so $\pi = {{long-run}}$.
     mistakes:

@@ -19,6 +19,7 @@ parts:
   two-step:
     kind: num
     ask: The chain is in state {{start}}. What is the chance that it is there again two steps later?
+    facts: [probability]
     solution: >
       Add up the paths through each state in between. That is entry $({{start}}, {{start}})$ of
       $P^2$, which is ${{two-step}}$.
@@ -45,6 +46,8 @@ parts:
     kind: vec
     ask: Find the stationary distribution.
     follow_through: {from: balance-equations, requires: distribution}
+    facts:
+      - {is: stationary, of: '{{rows}}'}
     solution: Write each chance in terms of one of them, and normalise, to get ${{stationary}}$.
     mistakes:
       - answer: '{{uniform}}'

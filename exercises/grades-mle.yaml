@@ -32,11 +32,9 @@ parts:
       ${{log-likelihood}}$.
     mistakes:
       - answer: '{{top}}^x_A * theta^x_B * ({{ratio}}*theta)^x_C * {{fail}}^x_F'
-        hint: This is the likelihood itself. Take its logarithm.
+        hint: Independent draws multiply in a likelihood. What do they do in a log-likelihood?
       - answer: x_B*log(theta) + {{ratio}}*x_C*log(theta) + x_F*log({{fail}})
         hint: A factor inside a logarithm comes out as an added term, not as a multiplier.
-      - answer: -{{log-likelihood}}
-        hint: Check the sign. The log-likelihood is the function that you maximise.
   working:
     kind: chain
     unknown: theta
@@ -46,6 +44,8 @@ parts:
   estimator:
     kind: expr
     ask: State the maximum likelihood estimator of $\theta$.
+    facts:
+      - {is: maximiser, of: '{{log-likelihood}}', in: theta}
     solution: >
       The log-likelihood is concave, so it peaks where its derivative is zero, at
       $\hat\theta = {{estimator}}$.

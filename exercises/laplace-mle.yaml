@@ -24,6 +24,8 @@ parts:
   estimator:
     kind: expr
     ask: Find the maximum likelihood estimator of $\theta$.
+    facts:
+      - {is: maximiser, of: '{{log-likelihood}}', in: theta}
     solution: >
       The derivative $\sum_i |y_i|/\theta^2 - n/\theta$ falls through zero at
       $\hat\theta = {{estimator}}$.

@@ -14,15 +14,19 @@ parts:
   mle:
     kind: num
     ask: What is the maximum likelihood estimate, if $\theta$ may be anywhere from 0 to 1?
+    facts:
+      - {is: maximiser, of: '{{likelihood}}', in: theta, between: [0, 1]}
     solution: The likelihood ${{likelihood}}$ peaks at the share of ones, ${{mle}}$.
     mistakes:
       - answer: 1 - {{mle}}
-        hint: $\theta$ is the chance of a one, not of a zero.
+        hint: Which outcome is $\theta$ the chance of?
       - answer: '{{mle}}/(1 - {{mle}})'
         hint: Those are odds. A chance is out of all the draws.
   restricted-mle:
     kind: num
     ask: What is the maximum likelihood estimate among the three candidates?
+    facts:
+      - {is: maximiser, of: '{{likelihood}}', in: theta, between: [0, 1], among: '{{candidates}}'}
     solution: >
       Their likelihoods are about ${{likelihoods}}$. The largest belongs to ${{restricted-mle}}$.
     mistakes:
@@ -33,6 +37,8 @@ parts:
   map:
     kind: num
     ask: The candidates have the prior probabilities ${{prior}}$. What is the MAP estimate?
+    facts:
+      - {is: maximiser, of: '{{exact-weights}}', in: theta, among: '{{candidates}}', called: the posterior}
     solution: >
       Prior times likelihood is about ${{weights}}$. The largest belongs to ${{map}}$.
     mistakes:
@@ -69,7 +75,7 @@ parts:
       - answer: Beta(k + alpha - 1, n - k + beta - 1)
         hint: The parameters of this family are not the same as the exponents in its density.
       - answer: Beta(n - k + beta, k + alpha)
-        hint: Check the order of the parameters.
+        hint: Which exponent in the density do the ones add to?
       - answer: Beta(k + alpha, n + beta)
         hint: How many of the draws are zeros?
   beta-map:
@@ -78,6 +84,12 @@ parts:
     constraints: *beta-constraints
     ask: What is the MAP estimate of $\theta$?
     follow_through: {from: posterior}
+    facts:
+      - is: maximiser
+        of: (k + alpha - 1)*log(theta) + (n - k + beta - 1)*log(1 - theta)
+        in: theta
+        between: [0, 1]
+        called: the posterior
     solution: The derivative of the log-posterior falls through zero at ${{beta-map}}$.
     mistakes:
       - answer: (k + alpha)/(n + alpha + beta)
@@ -90,6 +102,7 @@ parts:
     constraints: [k <= n]
     ask: For this part only, the prior is Beta(1, 1). What is the MAP estimate now?
     follow_through: {from: beta-map}
+    facts: [probability]
     solution: >
       This prior is flat, so the posterior peaks where the likelihood does, at ${{uniform-prior}}$.
     mistakes:
@@ -110,8 +123,6 @@ parts:
     mistakes:
       - answer: '[alpha, beta]'
         hint: Those give the posterior mean. How many draws should a flat prior add?
-      - answer: '[beta - 1, alpha - 1]'
-        hint: Give the ones first, then the zeros.
   opinion:
     kind: essay
     points: 2

@@ -16,6 +16,7 @@ parts:
     ask: >
       Find the real number that $n$ must reach, in terms of $\lambda$ and $\Phi^{-1}$. Do not round
       it, and leave $\Phi^{-1}$ unevaluated.
+    facts: [nonnegative]
     solution: >
       $\bar X$ is roughly normal, with mean $\lambda$ and variance $\lambda/n$. Each tail may hold
       half of the chance of failure, so we need
@@ -24,7 +25,7 @@ parts:
       - answer: '{{one-sided}}'
         hint: The mean can miss on either side. How much chance is left for each tail?
       - answer: sqrt({{bound}})
-        hint: The deviation of the mean shrinks like $1/\sqrt{n}$. Finish solving for $n$.
+        hint: The deviation of the mean shrinks like $1/\sqrt{n}$. Is this a bound on $n$ itself?
       - answer: lambda*{{bound}}
         hint: The variance of a Poisson draw is not $\lambda^2$.
   sample-size:

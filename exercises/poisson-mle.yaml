@@ -19,12 +19,14 @@ parts:
       - answer: sum(x_i*log(theta) - n*theta)
         hint: Check what stands inside your sum. A term there is counted once for each draw.
       - answer: exp(-n*theta)*theta^sum(x_i)
-        hint: This is proportional to the likelihood itself. Take its logarithm.
+        hint: Independent draws multiply in a likelihood. What do they do in a log-likelihood?
       - answer: xbar*log(theta) - theta
-        hint: This is the average over the draws. The log-likelihood is their total.
+        hint: Should a log-likelihood stay the same size as more draws come in?
   estimator:
     kind: expr
     ask: Find the maximum likelihood estimator of $\theta$.
+    facts:
+      - {is: maximiser, of: '{{log-likelihood}}', in: theta}
     solution: >
       The derivative $\sum_i x_i/\theta - n$ falls through zero at $\hat\theta = {{estimator}}$.
     mistakes:

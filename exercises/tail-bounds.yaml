@@ -16,6 +16,8 @@ parts:
   markov:
     kind: num
     ask: What upper bound does Markov's inequality give?
+    facts:
+      - {is: upper-bound, of: '{{exact}}', called: the chance itself}
     solution: $E[X] = {{mu}}$, so the bound is $E[X]/{{threshold}} = {{markov}}$.
     mistakes:
       - answer: '{{p}}/{{threshold}}'
@@ -32,6 +34,8 @@ parts:
   chebyshev:
     kind: num
     ask: What upper bound does Chebyshev's inequality give, in its usual two-sided form?
+    facts:
+      - {is: upper-bound, of: '{{exact}}', called: the chance itself}
     solution: >
       The variance is ${{variance}}$. The event implies $|X - E[X]| \ge {{gap}}$, so the bound is the
       variance over the square of that gap, ${{chebyshev}}$.
@@ -43,7 +47,7 @@ parts:
       - answer: '{{variance}}/{{threshold}}^2'
         hint: Chebyshev's inequality measures distance from the mean, not from zero.
       - answer: '{{chebyshev}}/2'
-        hint: The two tails need not be equal, so you cannot halve the bound.
+        hint: The two tails of $X$ need not be equally likely.
       - answer: '{{variance}}/{{gap}}'
         hint: Check the units. A variance is in squared units of $X$.
   chernoff:
@@ -51,6 +55,8 @@ parts:
     ask: >
       What upper bound does Chernoff's inequality give, in the form
       $P(X \ge (1 + \delta)\mu) \le e^{-\delta^2\mu/3}$, where $\mu = E[X]$?
+    facts:
+      - {is: upper-bound, of: '{{exact}}', called: the chance itself}
     solution: >
       $(1 + \delta)\mu = {{threshold}}$ gives $\delta = {{delta}}$, so the bound is ${{chernoff}}$.
     mistakes:
@@ -61,11 +67,10 @@ parts:
   exact:
     kind: num
     ask: What is the chance itself?
+    facts: [probability]
     solution: Add up the binomial chances from {{threshold}} to {{n}}, to get ${{exact}}$.
     mistakes:
       - answer: '{{at-threshold}}'
         hint: That is the chance of just one of the values in the tail.
       - answer: '{{exact}} - {{at-threshold}}'
         hint: The tail includes the threshold itself.
-      - answer: 1 - {{exact}}
-        hint: That is the chance of the opposite event.

@@ -15,6 +15,7 @@ parts:
     ask: >
       Write the transition matrix, with the states in the order {{states}}, and a row for the
       state before a flip.
+    facts: [stochastic]
     solution: Until the run is complete, a head leads to H and a tail lengthens it. $${{matrix}}$$
     mistakes:
       - answer: '{{transposed}}'
@@ -41,6 +42,8 @@ parts:
     kind: num
     ask: How many flips do you expect in all, starting from S?
     follow_through: {from: step-equations}
+    facts:
+      - {holds: 'answer >= {{run}}', hint: 'How many flips does the quickest run take?'}
     solution: >
       Substitute backwards from {{last}}, which leaves one equation in $D(H)$. Then
       $D(S) = D(H) = {{expected-steps}}$.
@@ -70,6 +73,7 @@ parts:
     kind: num
     ask: How many heads do you expect in all, starting from S?
     follow_through: {from: head-equations}
+    facts: [nonnegative]
     solution: >
       Solving gives $\gamma(S) = {{expected-heads}}$. As a check, that is the chance of heads times
       the expected number of flips.

@@ -12,6 +12,7 @@ parts:
     ask: >
       Find $P(\text{heads})$ when $X$ is equally likely to be any of the evenly spaced values
       $0, {{spacing}}, \dots, {{top}}$.
+    facts: [probability]
     solution: >
       Each of the $n + 1$ values has chance $1/(n + 1)$, and $0 + 1 + \dots + n = n(n + 1)/2$. So
       the values average to ${{discrete}}$, whatever $n$ is.
@@ -23,6 +24,7 @@ parts:
   continuous:
     kind: num
     ask: Find $P(\text{heads})$ when $X$ is uniform on the interval $[0, {{top}}]$.
+    facts: [probability]
     solution: Integrating $x$ against the uniform density gives ${{continuous}}$.
     mistakes:
       - answer: '1'

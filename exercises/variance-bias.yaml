@@ -21,6 +21,9 @@ parts:
   expectation:
     kind: expr
     ask: Find $E[\hat\sigma^2]$.
+    facts:
+      - nonnegative
+      - {holds: answer = 0, when: {n: 1}, hint: 'What is the estimate from a sample of one?'}
     solution: >
       $E[x_i^2] = \sigma^2 + \mu^2$ and $E[\bar x^2] = \sigma^2/n + \mu^2$. Their difference is
       ${{expectation}}$.

@@ -22,5 +22,5 @@ def check(key: Key, draws: int, ones: int) -> None:
 
     key.equals("estimate", estimate(ones))
     counts = np.arange(draws + 1)
-    expected = scipy.stats.binom.pmf(counts, draws, 0.2) @ list(map(estimate, counts))
+    expected = scipy.stats.binom.pmf(counts, draws, 0.2) @ list(map(estimate, counts.tolist()))
     key.equals("unbiased", abs(expected - 0.2) < 1e-6)

@@ -62,7 +62,9 @@ def solve(
     extra = sp.Matrix([alpha - 1, beta - 1])
     exponents = extra + sp.Matrix([k, n - k])
     return {
+        "candidates": candidates,
         "likelihood": likelihood,
+        "exact-weights": weights,
         "likelihoods": [f"{float(fit):.5f}" for fit in fits],
         "weights": [f"{float(weight):.5f}" for weight in weights],
         "mle": peak(ones, zeros),

@@ -1,7 +1,7 @@
 """Reads a spec, so that every mistake in it can be named by file, line and field."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields, is_dataclass
 from functools import cache
 from pathlib import Path
@@ -50,7 +50,7 @@ class _Loader(yaml.SafeLoader):
         return super().construct_scalar(node)
 
 
-def _whole_number(_: object, node: yaml.Node) -> int | str:
+def _whole_number(_: yaml.SafeLoader, node: yaml.Node) -> int | str:
     """010 is not octal, and 1:30 is not 90."""
     return int(node.value) if re.fullmatch(r"[-+]?\d+(_\d+)*", node.value) else str(node.value)
 
@@ -64,7 +64,7 @@ _Loader.add_constructor(
 )
 
 
-_adapter = cache(TypeAdapter)
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 def _field_names(shape: Any) -> list[str]:

@@ -9,6 +9,7 @@ from grader.course.cache import cache_folder
 from grader.course.course import BUILT_IN, Paper
 from grader.course.key import Exercise, Part
 from grader.errors import InputError
+from grader.grading.follow_through import followed
 from grader.grading.judging import judge_part
 from grader.grading.report import Mark, Report
 from grader.kinds.base import CodeJob, CodeKind
@@ -46,7 +47,7 @@ def mark_work(
     rules: CodeRules | None = None,
     judge: Callable[[Part, str], Verdict] = judge_part,
 ) -> Report:
-    marks = []
+    marks: list[Mark] = []
     for exercise in paper.exercises:
         for part in exercise.parts:
             answer = work.answers.get(part.id, Answer(""))
@@ -55,7 +56,7 @@ def mark_work(
             elif answer.problem:
                 verdict = Verdict.invalid(answer.problem)
             else:
-                verdict = judge(part, answer.text)
+                verdict = followed(part, answer.text, judge(part, answer.text), marks)
             marks.append(Mark(part, answer.text, verdict, answer.line))
     return Report(paper, _with_remarks(marks), work.notices)
 

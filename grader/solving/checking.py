@@ -33,7 +33,7 @@ class Key:
         """
         return self._evaluate(part, point)
 
-    def holds(self, part: str, condition: object, claim: str) -> None:
+    def holds(self, part: str, condition: Any, claim: str) -> None:
         """For whatever the other methods cannot say. `claim` is reported if it is false."""
         self.findings.append(Finding(part, "" if np.all(condition) else f"not so: {claim}"))
 

@@ -1,0 +1,113 @@
+"""The answers on which one part is tried, each with the verdict that it must get."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from grader.authoring.mutations import mutations
+from grader.course.key import Exercise, Json, Part
+from grader.course.spec_file import Place
+from grader.errors import InputError
+from grader.grading.diagnosis import fact_faults
+from grader.grading.follow_through import NoFollowThrough, entries_of, step_result
+from grader.grading.judging import judge_part
+from grader.kinds.base import CodeJob, CodeKind
+from grader.verdicts import Status, Verdict
+
+_WRONG = (Status.INCORRECT, Status.PARTIAL)
+
+
+class Trial(NamedTuple):
+    place: Place
+    """Within the part's spec."""
+    problem: str = ""
+    """Empty if the answer got the verdict that it should."""
+
+
+def trials(
+    course: Path, exercise: Exercise, part: Part, written: Json, usual: Part
+) -> Iterator[Trial]:
+    """`written` is the part as its spec has it, and `usual` is the part with the spec's numbers."""
+    if isinstance(part.kind, CodeKind):
+        yield from _code(course, exercise, part, part.kind)
+        return
+    if part.kind.manual:
+        return
+    verdict = judge_part(part, part.answer)
+    yield _trial((), "the model answer", part.answer, verdict, verdict.score == 1, "correct")
+    if verdict.score == 1:
+        yield from _listed(part, written, has_other_answer=part.answer != usual.answer)
+        yield from _mutations(part)
+        yield from _follow_through(exercise, part)
+        yield from (Trial(("facts",), problem) for problem in fact_faults(part))
+
+
+def _trial(
+    place: Place, what: str, text: str, verdict: Verdict, passed: bool, wanted: str
+) -> Trial:
+    if passed:
+        return Trial(place)
+    shown = f"{what} `{'; '.join(text.splitlines())}`" if text else what
+    why = f"{verdict.feedback} {verdict.detail}".strip()
+    return Trial(place, f"{shown} is {verdict.status.value}, but should be {wanted}. {why}".strip())
+
+
+def _listed(part: Part, written: Json, has_other_answer: bool) -> Iterator[Trial]:
+    def is_left_behind(field: str, position: int) -> bool:
+        return has_other_answer and "{{" not in str(written[field][position]["answer"])
+
+    for position, entry in enumerate(part.alternatives):
+        place, text = ("alternatives", position), entry["answer"]
+        if is_left_behind(*place):
+            yield Trial(place, "this stays the same while the answer changes; use a {{value}}")
+            continue
+        verdict = judge_part(part, text)
+        passed, wanted = verdict.score == entry["credit"], f"worth {entry['credit']:g}"
+        yield _trial(place, "the alternative", text, verdict, passed, wanted)
+    for position, entry in enumerate(part.mistakes):
+        place, text = ("mistakes", position), entry["answer"]
+        verdict = judge_part(part, text)
+        passed = verdict.status in _WRONG and verdict.note == "known_mistake"
+        yield _trial(place, "the mistake", text, verdict, passed, "wrong, with its hint")
+    for position, entry in enumerate(part.samples):
+        place, text = ("samples", position), entry["answer"]
+        if not is_left_behind(*place):
+            verdict = judge_part(part, text)
+            passed = verdict.status.value == entry["verdict"]
+            yield _trial(place, "the sample", text, verdict, passed, entry["verdict"])
+
+
+def _mutations(part: Part) -> Iterator[Trial]:
+    bare = replace(part, alternatives=[])  # A mutation may well be one of them.
+    verdicts = {text: judge_part(bare, text, diagnose=False) for text in mutations(part)}
+    rejected = (*_WRONG, Status.INVALID)
+    if part.kind_name == "witness":
+        is_strict = any(verdict.status in rejected for verdict in verdicts.values())
+        yield Trial((), "" if is_strict else "every mutation of the model witness is accepted")
+        verdicts = {text: v for text, v in verdicts.items() if v.status is Status.ERROR}
+    for text, verdict in verdicts.items():
+        yield _trial((), "the mutation", text, verdict, verdict.status in rejected, "wrong")
+
+
+def _follow_through(exercise: Exercise, part: Part) -> Iterator[Trial]:
+    """A step that branches on its argument would not do to placeholders what it does to answers."""
+    if not part.follow_through:
+        return
+    place = ("follow_through",)
+    sources = [other for other in exercise.parts if other.id in part.follow_through["from"]]
+    try:
+        text = step_result(part, {other.id: entries_of(other, other.expected) for other in sources})
+    except (NoFollowThrough, InputError):
+        yield Trial(place, "the step cannot be run on the earlier parts' model answers")
+        return
+    verdict = judge_part(part, text, diagnose=False)
+    yield _trial(place, "the step's result", text, verdict, verdict.score == 1, "correct")
+
+
+def _code(course: Path, exercise: Exercise, part: Part, kind: CodeKind) -> Iterator[Trial]:
+    for example in kind.examples(course / "reference", exercise.id, part.name):
+        job = CodeJob(example.files, course, exercise.id, part.name, exercise.params, own_code=True)
+        verdict = kind.run(job)
+        passed = verdict.score == 1 if example.right else verdict.status in _WRONG
+        yield _trial((), example.name, "", verdict, passed, "correct" if example.right else "wrong")

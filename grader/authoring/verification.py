@@ -1,0 +1,142 @@
+"""Tests every key of a course, in every variant, on all cores."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import groupby
+from pathlib import Path
+
+from grader.authoring.independent import IndependentCheck
+from grader.authoring.numbers import WITH_VALUES
+from grader.authoring.trials import trials
+from grader.course.course import Course
+from grader.course.key import Exercise
+from grader.course.spec import IDENTIFIER, ExerciseSpec
+from grader.course.spec_file import SpecFile
+from grader.course.variants import drawn_settings
+from grader.errors import GraderError, SpecError
+
+
+@dataclass
+class Outcome:
+    """What was found in one exercise, or in one variant of it."""
+
+    exercise: str
+    variants: int = 1
+    checks: int = 0
+    faults: dict[object, str] = field(default_factory=dict)
+    """By where each was found, so that one fault in many variants is told once."""
+    unchecked: set[str] = field(default_factory=set)
+    """Parts whose key has no independent computation."""
+
+
+def verify(course: Course, exercises: Sequence[str], jobs: int = 0) -> Iterator[Outcome]:
+    """One outcome for each exercise, in order. `jobs` is the number of processes: 0 for all cores."""
+    tasks = [(name, n) for name in exercises for n in range(_variant_count(course, name) + 1)]
+    work = partial(_verify_variant, course.root)
+    jobs = min(jobs or os.cpu_count() or 1, len(tasks))
+    if jobs < 2:
+        yield from _merged(map(work, tasks))
+        return
+    pool = ProcessPoolExecutor(jobs)
+    try:
+        yield from _merged(pool.map(work, tasks))
+    except BrokenProcessPool:
+        raise GraderError("A solver ended its process. `--jobs 1` shows which.") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def course_faults(course: Course, assignments: Iterable[str]) -> Iterator[str]:
+    """What is wrong with these assignments, apart from their exercises."""
+    for name in assignments:
+        try:
+            course.paper(name, "student1@example.edu")
+        except GraderError as error:
+            yield str(error)
+
+
+def misnamed_specs(course: Course) -> Iterator[str]:
+    """Files that look like specs, but that no command would find."""
+    folder = course.root / "exercises"
+    for path in sorted([*folder.glob("[!.]*.y*ml"), *folder.glob("assignments/[!.]*.y*ml")]):
+        if path.suffix != ".yaml" or not re.fullmatch(IDENTIFIER, path.stem):
+            yield f"{path}: name a spec with lower-case words joined by -, then .yaml"
+
+
+def require_sound(course: Course, assignment: str) -> None:
+    """Raises `GraderError`, with every fault, unless the whole assignment passes."""
+    outcomes = verify(course, course.assignment(assignment).exercises)
+    faults = [fault for outcome in outcomes for fault in outcome.faults.values()]
+    if faults := faults or list(course_faults(course, [assignment])):
+        raise GraderError("\n".join([f"{assignment} does not pass `grader verify`:", *faults]))
+
+
+def _variant_count(course: Course, name: str) -> int:
+    with suppress(SpecError):  # Variant 0 will report it.
+        file = SpecFile(course.spec_path(name))
+        return len(drawn_settings(file.checked(ExerciseSpec, file.data), file))
+    return 0
+
+
+def _merged(outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
+    for name, group in groupby(outcomes, key=lambda outcome: outcome.exercise):
+        whole = Outcome(name, variants=0)
+        for outcome in group:
+            whole.variants += 1
+            whole.checks += outcome.checks
+            whole.unchecked |= outcome.unchecked
+            for place, fault in outcome.faults.items():
+                whole.faults.setdefault(place, fault)
+        yield whole
+
+
+def _verify_variant(root: Path, task: tuple[str, int]) -> Outcome:
+    (name, variant), course = task, Course(root)
+    outcome, setting = Outcome(name), f" [variant {variant}]" if variant else ""
+    try:
+        exercise = course.exercise(name, variant)
+        if variant:
+            values = ", ".join(f"{key}: {value}" for key, value in exercise.params.items())
+            setting = f" [variant {variant}: {values}]".replace("'", "")
+        outcome.faults = {part.fault: part.fault for part in exercise.parts if part.fault}
+        if not outcome.faults:
+            _try_answers(course, exercise, outcome)
+            _compute_independently(course, exercise, outcome)
+    except GraderError as error:
+        outcome.faults[str(error)] = str(error)
+    outcome.faults = {place: fault + setting for place, fault in outcome.faults.items()}
+    return outcome
+
+
+def _try_answers(course: Course, exercise: Exercise, outcome: Outcome) -> None:
+    file = SpecFile(course.spec_path(exercise.id))
+    for part, usual in zip(exercise.parts, course.exercise(exercise.id).parts, strict=True):
+        written = file.data["parts"][part.name]
+        for position, trial in enumerate(trials(course.root, exercise, part, written, usual)):
+            outcome.checks += 1
+            if trial.problem:
+                place = ("parts", part.name, *trial.place)
+                outcome.faults[place, position] = str(file.error(trial.problem, place))
+
+
+def _compute_independently(course: Course, exercise: Exercise, outcome: Outcome) -> None:
+    check = IndependentCheck(course.root, exercise)
+    findings = check.findings()
+    outcome.checks += len(findings)
+    checked = {finding.part for finding in findings}
+    with_values = {part.name for part in exercise.parts if isinstance(part.kind, WITH_VALUES)}
+    outcome.unchecked = with_values - checked
+    problems = {finding.part: finding.problem for finding in findings[::-1] if finding.problem}
+    if not problems and not exercise.variant:
+        blind = check.blind_to(checked & with_values)
+        problems = dict.fromkeys(blind, "check passes for a spoilt key too, so it shows nothing")
+    for name, problem in sorted(problems.items()):
+        outcome.faults["check", name] = str(
+            SpecError(" ".join(problem.split()), check.path, 0, name)
+        )
