@@ -1,0 +1,11 @@
+schema: 1
+title: Independence, priors and estimators
+feedback: hints
+exercises:
+  - independence-rules
+  - dirichlet-map
+  - poisson-estimator
+  - first-ten-estimator
+  - uniform-estimator
+  - normal-estimator
+  - variance-simulation
