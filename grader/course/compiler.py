@@ -216,8 +216,9 @@ class ExerciseCompiler:
         prose = partial(self._filled, filled_prose, place=place, public=True)
         setting = Setting(scope, self.solver_path.parent, self.params, prose)
         try:
-            answer = as_text(value) if kind.solved else kind.own_answer()
+            answer = as_text(value) if kind.solved else ""
             with self._blaming(place):
+                answer = answer or kind.own_answer()
                 if isinstance(kind, CodeKind):
                     answer = kind.model_answer(self.solver_path.parent, self.id, part.name)
                 kind = replace(kind, **kind.derived_options(answer, setting))
