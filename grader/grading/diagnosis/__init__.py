@@ -13,6 +13,7 @@ from grader.grading.diagnosis.slips import open_slips, secret_slip
 from grader.grading.diagnosis.writing import false_link, rounded_coefficients, slips_of_the_pen
 from grader.kinds.base import TypedKind
 from grader.maths import values
+from grader.maths.sympy_client import SYMPY_ALLOWED
 from grader.verdicts import Verdict
 
 __all__ = ["diagnosed", "fact_faults"]
@@ -24,12 +25,15 @@ _readings: dict[object, Any] = {}
 
 def diagnosed(part: Part, given: Any, verdict: Verdict) -> Verdict:
     """The verdict on a wrong answer, with more to say. Its status and score never change."""
+    token = SYMPY_ALLOWED.set(False)
     try:
         with values.precision(values.START_BITS):
             return _with_findings(part, given, verdict)
     except Exception as error:  # A hint is never worth a grade.
         detail = f"{verdict.detail} No diagnosis: {type(error).__name__}.".lstrip()
         return replace(verdict, detail=detail)
+    finally:
+        SYMPY_ALLOWED.reset(token)
 
 
 def _with_findings(part: Part, given: Any, verdict: Verdict) -> Verdict:

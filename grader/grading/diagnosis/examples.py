@@ -20,6 +20,7 @@ _STEPS_OF_WORK = 20_000
 _REALS = [fmpq(tenths, 10) for tenths in (20, 9, 1, 30, 5, -10, 100, 2, -30, 7, 50, -5)]
 _FINER = [fmpq(hundredths, 100) for hundredths in (5, 15, 95, 1, 25, 45, 85, 99)]
 _WHOLE = list(map(fmpq, (3, 2, 5, 4, 1, 6, -2, 10, 20)))
+_LARGER = list(map(fmpq, (12, 15, 50, 100, 1000)))
 _MEMBERS = [*map(fmpq, (1, 2, 6, -3, 0, 4, -1, 3)), fmpq(1, 2), fmpq(1, 10), fmpq(9, 10)]
 
 
@@ -106,8 +107,8 @@ def _choices(probes: Probes, key: str, point: Point) -> list[Value]:
     choices = [value for value in pool if within.holds(value) and (value.q == 1 or not whole)]
     if symbol.domain == "sign":
         return [value for value in choices if value]
-    if len(choices) < _BASES and not whole:
-        choices += filter(within.holds, _FINER)
+    if len(choices) < _BASES:
+        choices += filter(within.holds, _LARGER if whole else _FINER)
     return choices
 
 
@@ -157,7 +158,7 @@ def value_text(value: Value) -> str:
 def when(point: Point, names: Iterable[str], scope: Scope) -> str:
     """Such as ` when b = 0.9, r = 0.1` or ` on the sample 1, 2, 6`, or nothing for a constant."""
     samples = {tree.family_key(name): s for name, s in scope.families.items()}
-    shown = set(names).intersection(point)
+    shown = set(names).intersection(point).difference(scope.functions)
     used = shown.intersection(samples)
     shown -= {samples[key].size for key in used}
     if len(used) == 1 and len(samples) == 1 and not any(s.runs_to for s in scope.symbols):

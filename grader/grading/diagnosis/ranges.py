@@ -28,7 +28,7 @@ def probability(attempt: Attempt, fact: Json) -> Iterator[str]:
 
 
 def nonnegative(attempt: Attempt, fact: Json) -> Iterator[str]:
-    return within(attempt, "a variance" if fact["is"] == "variance" else "this quantity")
+    return within(attempt, "a variance" if fact["is"] == "variance" else "the right answer")
 
 
 def rows_of_chances(attempt: Attempt, fact: Json) -> Iterator[str]:

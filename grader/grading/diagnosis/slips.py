@@ -130,6 +130,8 @@ def open_slips(pair: Pair) -> Iterator[Finding]:
         yield Finding("no_logarithm", f"{pair.subject} has no logarithm in it. {advice}")
     yield from _wrong_names(pair)
     yield from _off_by_constant(pair)
+    if pair.names & pair.scope.functions.keys():
+        return  # A trend of the functions that stand in for these says nothing of the formula.
     yield from _wrong_sign(pair)
     yield from _wrong_way(pair)
     yield from _one_name_at_fault(pair)
@@ -149,11 +151,12 @@ def _wrong_names(pair: Pair) -> Iterator[Finding]:
     tied = set().union(*map(tree.free_names, probes_of(pair.scope).definitions.values()))
     for step, given, key in pair.steps():
         name = _spoken(step.key)
-        if key and not lone and not pair.uses(pair.given, step.key):
+        in_answer, in_key = pair.uses(pair.given, step.key), pair.uses(pair.key, step.key)
+        if key and in_key and not in_answer and not lone:
             yield Finding(
                 "missing_name", f"{pair.subject} does not depend on {name}, but it should."
             )
-        if given and not pair.uses(pair.key, step.key) and step.key not in tied:
+        if given and in_answer and not in_key and step.key not in tied:
             yield Finding("needless_name", f"{pair.subject} depends on {name}, but it should not.")
     for name in sorted(pair.scope.functions.keys() & pair.key.names - pair.given.names):
         yield Finding("missing_name", f"{pair.subject} does not use {name}, but it should.")

@@ -112,24 +112,29 @@ def _regrouped(node: Node) -> Iterator[Node]:
     op, args, _ = node
     if op in ("add", "mul"):
         for position, term in enumerate(args):
-            negative = term.op == "neg"
-            inner = term.args[0] if negative else term
-            if inner.op not in ("div", "pow"):
-                continue
-            before, after, (left, right) = args[:position], args[position + 1 :], inner.args
-            wide_right = tree.joined(op, right, *after)
-            if after:
-                taken = Node(inner.op, (left, wide_right))
-                yield tree.joined(op, *before, tree.neg(taken) if negative else taken)
-            if before and inner.op == "div":
-                wide_left = tree.joined(op, *before, tree.neg(left) if negative else left)
-                yield tree.div(wide_left, wide_right)
-                yield tree.joined(op, tree.div(wide_left, right), *after)
+            before, after = args[:position], args[position + 1 :]
+            for wider in _reaching(term, op, after) if after else ():
+                yield tree.joined(op, *before, wider)
+            fraction = term.args[0] if term.op == "neg" else term
+            if before and fraction.op == "div":
+                top, bottom = fraction.args
+                top = tree.joined(op, *before, tree.neg(top) if term.op == "neg" else top)
+                yield tree.div(top, tree.joined(op, bottom, *after))
+                yield tree.joined(op, tree.div(top, bottom), *after)
     elif op == "div" and args[0].op == "pow":
         yield tree.power(args[0].args[0], tree.div(args[0].args[1], args[1]))
     for position, arg in enumerate(args):
         for changed in _regrouped(arg):
             yield node._replace(args=(*args[:position], changed, *args[position + 1 :]))
+
+
+def _reaching(term: Node, op: str, after: tuple[Node, ...]) -> Iterator[Node]:
+    """The term with its last denominator or exponent taking in what comes after it."""
+    if term.op in ("div", "pow"):
+        yield term._replace(args=(term.args[0], tree.joined(op, term.args[1], *after)))
+    if term.op in ("div", "mul", "neg"):
+        for last in _reaching(term.args[-1], op, after):
+            yield term._replace(args=(*term.args[:-1], last))
 
 
 def _wrong_limits(pair: Pair) -> Iterator[Finding]:
