@@ -9,14 +9,13 @@ from grader.kinds.tolerant import Tolerant
 from grader.maths.comparison import Match, compare
 from grader.maths.notation.brackets import whole_span
 from grader.maths.notation.dressing import links, undressed
-from grader.maths.notation.layout import Grid, read_grid, transposed
+from grader.maths.notation.layout import Grid, numbered_entries, read_grid, transposed
 from grader.maths.notation.scanner import Tokens
 from grader.maths.printing import plain
 from grader.maths.scope import Scope
 from grader.maths.tree import Node
 from grader.verdicts import Status, Verdict
 
-_ENTRIES_NAMED = 3
 _LINE_ENDS = ("NEWLINE", "SEMICOLON", "ROW")
 
 
@@ -59,7 +58,9 @@ class Matrix(Tolerant[list[Grid]]):
         return f"A matrix with {_shape_text(self.rows, self.columns)}: one row on each line."
 
     def read(self, typed: str, scope: Scope) -> list[Grid]:
-        return [read_shaped(link, scope, self.rows, self.columns) for link in links(typed, scope)]
+        tokens = undressed(typed)
+        forms = [entries] if (entries := numbered_entries(tokens, scope)) else links(tokens, scope)
+        return [read_shaped(form, scope, self.rows, self.columns) for form in forms]
 
     def show(self, given: list[Grid], printer: Printer) -> str:
         return " = ".join(grid_text(grid, printer) for grid in given)
@@ -78,22 +79,28 @@ class Matrix(Tolerant[list[Grid]]):
             return verdict_of(weakest(undecided or comparisons))
         advice = [self.rounding_advice(*pairs[n]) for n in wrong]
         note, feedback = ("too_few_digits", advice[0]) if all(advice) else ("entries_differ", "")
-        places = [self._place(n) for n in wrong[:_ENTRIES_NAMED]]
-        more = f" and {len(wrong) - len(places)} more" * (len(wrong) > len(places))
         first = verdict_of(comparisons[wrong[0]])
         # Entries that one value repeated everywhere would get right earn nothing.
         informative = len(pairs) - _most_repeated(_entries(expected), scope)
         verdict = Verdict.wrong(
             note,
-            feedback or f"Check {'; '.join(places)}{more}.",
+            feedback or self._where_to_look(wrong),
             score=1 - len(wrong) / informative if informative else 0,
-            detail=f"{places[0].capitalize()}: {first.detail}",
+            detail=f"{self._place(wrong[0])}: {first.detail}",
         )
         return replace(verdict, evidence=first.evidence)
 
+    def _where_to_look(self, wrong: list[int]) -> str:
+        """Only rows of a matrix, since two wrong entries in one row would say "swap them"."""
+        nouns = ("entry", "entries") if self.rows == 1 else ("row", "rows")
+        step = 1 if self.rows == 1 else self.columns
+        *others, last = (str(n + 1) for n in sorted({position // step for position in wrong}))
+        listed = f"{', '.join(others)} and {last}" if others else last
+        return f"Check {nouns[bool(others)]} {listed}."
+
     def _place(self, position: int) -> str:
         row, column = divmod(position, self.columns)
-        return f"entry {column + 1}" if self.rows == 1 else f"row {row + 1}, column {column + 1}"
+        return f"Entry {column + 1}" if self.rows == 1 else f"Row {row + 1}, column {column + 1}"
 
 
 @dataclass(frozen=True, kw_only=True)

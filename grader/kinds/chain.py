@@ -30,6 +30,7 @@ from grader.maths.tree import Node
 from grader.verdicts import Verdict
 
 _MOST_LINES = 30
+_MIRROR = str.maketrans("<>", "><")
 _STRICT = {">": ">=", "<": "<="}
 
 
@@ -109,8 +110,8 @@ class Chain(TypedKind[list[Line]]):
         noun = "equation" if self.unknown else "form"
         if _different(given) < self.length:
             return Verdict.wrong("too_short", f"Show at least {self.length} different {noun}s.")
-        if self.signs == ["="] and not self.unknown and self._starts(given[::-1], expected, scope):
-            given = given if self._starts(given, expected, scope) else given[::-1]
+        if not self.unknown and not self._starts(given, expected, scope):
+            given = turned if self._starts(turned := _reversed(given), expected, scope) else given
         checks = []
         for position, line in enumerate(given):
             checks.append(self._check(given[: position + 1], expected, scope))
@@ -184,6 +185,12 @@ class Chain(TypedKind[list[Line]]):
         bare = tree.name(self.unknown)
         orders = (last.args, last.args[::-1]) if last.op == "relation" else ()
         return any(a == bare and self.unknown not in tree.free_names(b) for a, b in orders)
+
+
+def _reversed(forms: list[Line]) -> list[Line]:
+    """The same chain, read from its other end."""
+    signs = ["=", *(line.sign.translate(_MIRROR) for line in forms[:0:-1])]
+    return [line._replace(sign=sign) for line, sign in zip(forms[::-1], signs, strict=True)]
 
 
 def _is_unknown_label(tokens: Tokens, scope: Scope) -> bool:

@@ -29,17 +29,22 @@ def _spelling(words: Tokens) -> str:
 @dataclass(frozen=True, kw_only=True)
 class Several(TypedKind[frozenset[str]]):
     choices: list[str] = field(default_factory=list)
+    aliases: dict[str, str] = field(default_factory=dict)
+    """Other spellings, each with the choice that it means."""
 
     def derived_options(self, answer: str, setting: Setting) -> dict[str, Any]:
         if len(set(self.spellings().values())) < max(len(self.choices), 2):
             raise ValueError("choices must list two or more words that are spelt differently")
+        if not set(self.aliases.values()) <= set(self.choices):
+            raise ValueError("each of the aliases must mean one of the choices")
         return {}
 
     def instructions(self) -> str:
         return f"All that apply, separated by commas: {', '.join(self.choices)}."
 
     def spellings(self) -> dict[str, str]:
-        return {_spelling(_words(scan(choice))): choice for choice in self.choices}
+        written = {choice: choice for choice in self.choices} | self.aliases
+        return {_spelling(_words(scan(text))): choice for text, choice in written.items()}
 
     def read(self, typed: str, scope: Scope) -> frozenset[str]:
         unlabelled = _LABEL.sub(lambda label: " " * len(label[0]), typed, count=1)

@@ -7,7 +7,7 @@ from grader.errors import InputError
 from grader.kinds.base import Printer, verdict_of, weakest
 from grader.kinds.tolerant import Tolerant
 from grader.maths import tree
-from grader.maths.notation.brackets import braced, is_group, split, top_level, whole_span
+from grader.maths.notation.brackets import braced, is_group, split, top_level, type_at, whole_span
 from grader.maths.notation.dressing import required, undressed, without_labels
 from grader.maths.notation.parser import parse
 from grader.maths.notation.scanner import Tokens
@@ -21,11 +21,13 @@ class Family(NamedTuple):
     parameters: int
     """0 for any number."""
     aliases: str = ""
+    keywords: tuple[str, ...] = ()
+    """What each parameter may be called, as in `Normal(mean = 0, variance = 1)`."""
 
 
 FAMILIES = {
-    "Normal": Family(2, "n norm gaussian gauss"),
-    "Beta": Family(2, "be"),
+    "Normal": Family(2, "n norm gaussian gauss", ("mean mu loc", "variance var")),
+    "Beta": Family(2, "be", ("a alpha", "b beta")),
     "Gamma": Family(2, "ga gam"),
     "Dirichlet": Family(0, "dir"),
     "Bernoulli": Family(1, "ber bern"),
@@ -76,7 +78,7 @@ class Distribution(Tolerant[Law]):
                 parse(tokens[start:], scope)  # Explains a bracket that is never closed.
             message = f"Type {self.instructions().replace('A ', 'a ', 1)}"
             raise InputError("not_a_distribution", message, whole_span(tokens[:start] or tokens))
-        parameters = _parameters(tokens[start + 1 : -1], tokens, scope)
+        parameters = _parameters(_without_keywords(tokens[start + 1 : -1], family), tokens, scope)
         if (count := FAMILIES[family].parameters) not in (0, len(parameters)):
             message = f"{family} takes {count} parameter{'s' * (count > 1)}."
             raise InputError("wrong_shape", message, whole_span(tokens[start:]))
@@ -96,6 +98,18 @@ class Distribution(Tolerant[Law]):
         pairs = zip(expected.parameters, given.parameters, strict=True)
         worst = weakest([self.compare(wanted, parameter, scope) for wanted, parameter in pairs])
         return verdict_of(worst, "wrong_parameters", "The family is right; check the parameters.")
+
+
+def _without_keywords(inside: Tokens, family: str) -> Tokens:
+    kept = list(inside)
+    starts = [0, *(index + 1 for index, token in top_level(inside) if token.type == "COMMA")]
+    for start, words in reversed(list(zip(starts, FAMILIES[family].keywords, strict=False))):
+        if type_at(inside, start + 1) == "RELATION":
+            if inside[start].text not in words.split():
+                message = f"Give the {words.split()[0]} here, with no other name."
+                raise InputError("wrong_keyword", message, inside[start].span)
+            del kept[start : start + 2]
+    return kept
 
 
 def _parameters(inside: Tokens, whole: Tokens, scope: Scope) -> list[Node]:

@@ -1,5 +1,6 @@
 """Any vector or table that has a stated property. It is checked exactly."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -12,16 +13,18 @@ from grader.errors import InputError
 from grader.kinds.arrays import grid_text, read_shaped
 from grader.kinds.base import Printer, Setting, TypedKind, verdict_of
 from grader.maths import tree, values
-from grader.maths.comparison import compare
-from grader.maths.notation.brackets import whole_span
+from grader.maths.comparison import Comparison, Match, compare
+from grader.maths.notation.brackets import split, whole_span
 from grader.maths.notation.dressing import undressed, without_labels
-from grader.maths.notation.layout import Grid
+from grader.maths.notation.layout import Grid, numbered_entries
 from grader.maths.notation.parser import parse_condition
+from grader.maths.notation.scanner import Tokens
 from grader.maths.rounding import constant_value
 from grader.maths.scope import Scope
 from grader.maths.tree import Node
 from grader.verdicts import Verdict
 
+_MARKDOWN_RULE = re.compile(r"(?m)^[ \t]*\|[ :]*-[-|: ]*$")
 _MOST_ROWS = 256
 _LONGEST_ENTRY_BITS = 1024
 
@@ -36,7 +39,8 @@ class Witness(TypedKind[Grid]):
     """For a vector: pairs of a condition on `entries` and what to say when it fails."""
     checker: str = ""
     """A file in reference/ that imports only the standard library and defines
-    `check(rows, **params)`. It gets Fractions, and returns True, or what fails as text."""
+    `check(rows, **params)`. It gets Fractions, and returns True, what fails as text, a
+    score from 0 to 1, or NotImplemented to leave the answer for staff."""
     source: str = ""
     params: dict[str, Any] = field(default_factory=dict)
 
@@ -56,11 +60,21 @@ class Witness(TypedKind[Grid]):
         return f"{len(self.entries)} values, separated by commas. They are taken exactly."
 
     def read(self, typed: str, scope: Scope) -> Grid:
-        tokens = without_labels(undressed(typed), scope)
+        tokens = undressed(_without_rules(typed))
+        if self.table:
+            tokens = self._without_heading(tokens)
+        tokens = numbered_entries(tokens, scope) or without_labels(tokens, scope)
         grid = read_shaped(tokens, Scope(), int(not self.table), len(self.entries))
         if len(grid) > _MOST_ROWS:
             raise InputError("too_long", f"Give at most {_MOST_ROWS} rows.", whole_span(tokens))
         return grid
+
+    def _without_heading(self, tokens: Tokens) -> Tokens:
+        """A first line that names the columns, in their order. The last may be abbreviated."""
+        heading = split(tokens, ("NEWLINE",))[0]
+        spelt = "".join(t.text for t in heading if t.type in ("WORD", "NUMBER")).lower()
+        wanted = "".join(self.entries[:-1]).replace("_", "").lower() + self.entries[-1][0].lower()
+        return undressed(tokens[len(heading) :]) if spelt.startswith(wanted) else tokens
 
     def show(self, given: Grid, printer: Printer) -> str:
         return grid_text(given, printer)
@@ -86,9 +100,12 @@ class Witness(TypedKind[Grid]):
     def _by_checker(self, numbers: list[list[values.Value]]) -> Verdict:
         rows = [[_fraction(value) for value in row] for row in numbers]
         result = _check_function(self.source, self.checker)(rows, **self.params)
-        if not isinstance(result, str | int | float) or not (
-            isinstance(result, str) or 0 <= result <= 1
-        ):
+        if result is NotImplemented:
+            return verdict_of(
+                Comparison(Match.UNDECIDED, None, f"{self.checker} could not decide.")
+            )
+        is_score = isinstance(result, int | float) and 0 <= result <= 1
+        if not is_score and not isinstance(result, str):
             return Verdict.error("bad_checker", f"{self.checker} returned {result!r}.")
         if result == 1:
             return Verdict.correct()
@@ -100,6 +117,12 @@ class Witness(TypedKind[Grid]):
         if isinstance(result, str):
             return Verdict.wrong("condition_fails", result)
         return Verdict.wrong("condition_fails", score=float(result))
+
+
+def _without_rules(typed: str) -> str:
+    """A Markdown table's bars become spaces, so that every position stays where it was."""
+    blanked, found = _MARKDOWN_RULE.subn(lambda rule: " " * len(rule[0]), typed)
+    return blanked.replace("|", "\t") if found else typed
 
 
 def _as_equality(condition: Node) -> tuple[Node, Node]:
@@ -121,8 +144,8 @@ def _fraction(value: values.Value) -> Fraction:
 
 
 @lru_cache(maxsize=64)
-def _check_function(source: str, filename: str) -> Callable[..., object]:
+def _check_function(source: str, filename: str) -> Callable[..., Any]:
     namespace: dict[str, Any] = {"__name__": "witness_checker"}
     exec(compile(source, filename, "exec"), namespace)  # Staff's own code, from the key.
-    check: Callable[..., object] = namespace["check"]
+    check: Callable[..., Any] = namespace["check"]
     return check

@@ -73,7 +73,9 @@ def integral(curve: Curve, low: Value, high: Value) -> Value:
     if low > high:
         return -integral(curve, high, low)
     ends = [low, fmpq(0), high] if low < 0 < high else [low, high]
-    with precision(max(ctx.prec, _QUADRATURE_BITS)):
+    # Nodes crowd against the ends, and only zero and infinity keep them apart at any precision.
+    crowded = any(end != 0 and not is_infinite(end) for end in ends)
+    with precision(max(ctx.prec, _QUADRATURE_BITS if crowded else 0)):
         return sum(_piece(_transformed(curve, a, b)) for a, b in pairwise(ends))
 
 
@@ -94,8 +96,9 @@ def _transformed(curve: Curve, low: Value, high: Value) -> Callable[[int, int], 
 
 @lru_cache(maxsize=8192)
 def _node(index: int, level: int) -> tuple[arb, arb]:
-    sinh, cosh = (arb(index) / 2**level).sinh_cosh()
-    return (sinh * arb.pi() / 2).exp(), cosh * arb.pi() / 2
+    with precision(_QUADRATURE_BITS):
+        sinh, cosh = (arb(index) / 2**level).sinh_cosh()
+        return (sinh * arb.pi() / 2).exp(), cosh * arb.pi() / 2
 
 
 def _piece(weighted: Callable[[int, int], Value]) -> Value:

@@ -67,6 +67,7 @@ _ROWS = (
     Function("log10", definition="log(x)/log(10)", latex=r"\log_{10}"),
     Function("log1p", definition="log(1 + x)"),
     Function("expm1", definition="exp(x) - 1"),
+    Function("logaddexp", definition="log(exp(x) + exp(y))", arity=2),
     Function("logit", definition="log(x/(1 - x))"),
     Function("expit", "sigmoid", definition="1/(1 + exp(-x))"),
     Function("sqrt", "", values.sqrt, "x^(1/2)", latex=r"\sqrt{#}", edges=(0,)),

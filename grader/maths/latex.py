@@ -31,6 +31,8 @@ def latex(node: Node) -> str:
         return "-" + _tight(args[0], PRODUCT)
     if op == "mul":
         return _product(args)
+    if op == "div" and label:
+        return rf"\bar{{{latex_name(label)}}}"
     if op == "div":
         return rf"\frac{{{latex(args[0])}}}{{{latex(args[1])}}}"
     if op == "pow":
@@ -75,7 +77,8 @@ def _tight(node: Node, least: int) -> str:
 
 
 def _atom(node: Node) -> str:
-    wide = node.op in (*_OPEN_ENDED, "div", "integral", "piecewise", "indicator")
+    wide = node.op in (*_OPEN_ENDED, "integral", "piecewise", "indicator")
+    wide |= node.op == "div" and not node.label
     return _bracketed(latex(node)) if wide or node.label == "factorial" else _tight(node, ATOM)
 
 

@@ -23,6 +23,8 @@ def plain(node: Node) -> str:
         return "-" + _tight(args[0], PRODUCT)
     if op == "mul":
         return "*".join(_tight(factor, POWER) for factor in args)
+    if op == "div" and label:
+        return f"mean({label})"
     if op == "div":
         top = _tight(args[0], PRODUCT if args[0].op == "mul" else POWER)
         return f"{top}/{_tight(args[1], POWER)}"
@@ -53,9 +55,9 @@ def _as_call(node: Node) -> str:
         return f"{_WORDS.get(op, op)}({shown[0]}{', ' if label else ''}{over if label else ''})"
     if op == "call" and label == "Phiinv":
         label = "Phi^-1"
-    head = label.removesuffix(" of") if op in ("call", "apply", "form") else op.replace("list", "")
+    head = label.split()[0] if op in ("call", "apply", "form") else op.replace("list", "")
     return f"{head}({', '.join(shown)})"
 
 
 def _tight(node: Node, least: int) -> str:
-    return plain(node) if BINDING.get(node.op, ATOM) >= least else f"({plain(node)})"
+    return plain(node) if node.label or BINDING.get(node.op, ATOM) >= least else f"({plain(node)})"

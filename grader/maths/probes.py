@@ -7,10 +7,10 @@ from typing import NamedTuple
 from flint import fmpq
 
 from grader.maths import tree, values
-from grader.maths.draws import Range, draw
+from grader.maths.draws import Draw, Range, draw
 from grader.maths.evaluation import Evaluator, Formula, Point
 from grader.maths.notation.parser import parse, parse_condition
-from grader.maths.scope import DOMAINS, Scope, Symbol
+from grader.maths.scope import DOMAINS, Domain, Scope, Symbol
 from grader.maths.tree import Node, family_key
 from grader.maths.values import NoValue, Value
 
@@ -57,6 +57,7 @@ class Probes:
             enumerate(self.symbols.items()),
             key=lambda entry: (entry[1][0] in self._defined, entry[1][1].name not in scope.sizes),
         )
+        self._unconstrained = not (scope.constraints or scope.sizes or scope.functions)
         self._rows: dict[int, Point | None] = {}
 
     def _add(self, constraint: Node) -> None:
@@ -81,7 +82,11 @@ class Probes:
     def row(self, row: int) -> Point | None:
         """One of the standard points, or None if no draw for it met the constraints."""
         if row not in self._rows:
-            self._rows[row] = self.drawn(row, {})
+            if self._unconstrained:
+                symbols = enumerate(self.scope.symbols)
+                self._rows[row] = {s.name: _free_value(s.domain, slot, row) for slot, s in symbols}
+            else:
+                self._rows[row] = self.drawn(row, {})
         return self._rows[row]
 
     def rows(self, start: int, stop: int) -> Iterator[Point]:
@@ -103,11 +108,7 @@ class Probes:
         return self.drawn(row, {**kept, **changes}) or self.drawn(row, changes)
 
     def range_of(self, key: str, point: Point) -> Range:
-        domain = DOMAINS[self.symbols[key].domain]
-        low, high = (None if end is None else fmpq(end) for end in (domain.low, domain.high))
-        result = Range(
-            low, high, domain.closed and low is not None, domain.closed and high is not None
-        )
+        result = _whole_range(self.symbols[key].domain)
         for sign, other, needs in self._bounds[key]:
             if needs <= point.keys():
                 narrowed = result.above if ">" in sign else result.below
@@ -138,9 +139,7 @@ class Probes:
             drawn = draw(slot, row)
             if key in self.scope.sizes and drawn.steps > 12:
                 drawn = drawn._replace(steps=9 + drawn.steps % 24)
-            value = within.integer(drawn) if domain.integer else within.real(drawn)
-            if domain.nonzero:
-                value = fmpq(-1 if drawn.negative else 1)
+            value = _value_from(drawn, within, domain)
         elif domain.integer and (
             values.as_integer(value) is None or (domain.nonzero and not value)
         ):
@@ -163,6 +162,24 @@ class Probes:
 
 
 probes_of = lru_cache(maxsize=1024)(Probes)
+
+
+@cache
+def _whole_range(name: str) -> Range:
+    domain = DOMAINS[name]
+    low, high = (None if end is None else fmpq(end) for end in (domain.low, domain.high))
+    return Range(low, high, domain.closed and low is not None, domain.closed and high is not None)
+
+
+def _value_from(drawn: Draw, within: Range, domain: Domain) -> Value:
+    if domain.nonzero:
+        return fmpq(-1 if drawn.negative else 1)
+    return within.integer(drawn) if domain.integer else within.real(drawn)
+
+
+@cache
+def _free_value(domain: str, slot: int, row: int) -> Value:
+    return _value_from(draw(slot, row), _whole_range(domain), DOMAINS[domain])
 
 
 def _constraints(scope: Scope) -> Iterator[Node]:

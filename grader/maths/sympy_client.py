@@ -6,6 +6,7 @@ import pickle
 import sys
 import threading
 from contextlib import suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +17,9 @@ from grader.maths.tree import Node
 if TYPE_CHECKING:
     from subprocess import Popen
 
+SYMPY_ALLOWED = ContextVar("sympy_allowed", default=True)
+"""Off while looking for a hint, which is not worth the wait."""
+
 _lock = threading.Lock()
 _workers: "dict[int, Popen[bytes]]" = {}
 """By process id, so that a forked process never talks to its parent's worker."""
@@ -23,6 +27,8 @@ _workers: "dict[int, Popen[bytes]]" = {}
 
 def ask(task: str, nodes: list[Node], scope: Scope, *extra: object) -> Any:
     """The result of a function in `sympy_worker`, or None if SymPy failed or ran out of time."""
+    if not SYMPY_ALLOWED.get():
+        return None
     with _lock:
         worker = _workers.get(os.getpid()) or _start()
         assert worker.stdin and worker.stdout

@@ -5,7 +5,8 @@
 | number | the digits as typed | |
 | name, constant | `theta`; `pi`, `e`, `oo`, `true` | |
 | member | the family | index |
-| add, mul, neg, div, pow | | operands |
+| add, mul, neg, pow | | operands |
+| div | the family, if it was typed as its mean | top, bottom |
 | call | a row of the function table | arguments |
 | apply | an unknown function, with any primes | arguments |
 | sum, prod, max, min, median | the index | body, low, high |

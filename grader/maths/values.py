@@ -114,7 +114,7 @@ def bounded(ball: arb) -> arb:
 
 
 def divide(top: Value, bottom: Value) -> Value:
-    if not sign(bottom):
+    if not (bottom if type(bottom) is fmpq else sign(bottom)):
         raise Pole
     return top / bottom
 

@@ -5,7 +5,7 @@ import re
 
 import mpmath
 import sympy as sp
-from hypothesis import HealthCheck, assume, given, seed, settings
+from hypothesis import HealthCheck, assume, given, reject, seed, settings
 from hypothesis import strategies as st
 
 from grader.grading.judging import judge_pair
@@ -132,7 +132,7 @@ def mpmath_value(formula, point):
 @seeded
 @given(formulas, st.data())
 def test_a_mutation_that_differs_is_never_correct(formula, data):
-    formula = f"({formula})"
+    formula = f"(x + {formula})"  # With a name in it, no decimal counts as rounding.
     changes = [
         formula[:at] + new + formula[at + len(old) :]
         for old, new in MUTATIONS
@@ -141,7 +141,10 @@ def test_a_mutation_that_differs_is_never_correct(formula, data):
     ]
     mutant = data.draw(st.sampled_from(changes))
     with mpmath.workdps(400):
-        pairs = [(mpmath_value(formula, at), mpmath_value(mutant, at)) for at in POINTS]
+        try:
+            pairs = [(mpmath_value(formula, at), mpmath_value(mutant, at)) for at in POINTS]
+        except (TypeError, ValueError, ZeroDivisionError):
+            reject()
         assume(all(abs(value) < 1e150 for pair in pairs for value in pair))
         assume(any(abs(a - b) > 1e-100 for a, b in pairs))
     verdict = judge_pair(formula, mutant.replace("tiny", "1e-25"), DOMAINS)
@@ -152,7 +155,8 @@ FRAGMENTS = r"""
     x n i p y M 0 1 2 0.5 1e3 % + - * / ^ ** _ ( ) [ ] { } | , ; : . ... = < >= ! ' $ & \\ ~ ->
     sum prod max mean log sqrt sin Gamma C choose diff integrate limit Piecewise range I if else
     for in or and xbar x_i oo e pi d dx \frac \sum \int \lim \bar \hat \binom \sqrt \left \text{
-    \begin{cases} \end{cases} \begin{pmatrix} \end{pmatrix} \boxed \over np. .sum() ² ½ ᵢ θ √ ± ⌊
+    \begin{cases} \end{cases} \begin{pmatrix} \end{pmatrix} \boxed \over np. .sum()
+    ² ½ ᵢ θ √ ± ⌊
     d/dx root 99999 sum(x_i) (x,1,n) ,i,1,n) _{i=1}^n ^-1 median np.var floor \in True
 """
 REFERENCES = [

@@ -148,6 +148,7 @@ class Binder:
             for found in (
                 subscripts - taken,
                 subscripts & (free_indices | self.bound),
+                subscripts & set("ij"),
                 strangers & set("ijklm"),
                 letters & free_indices,
             ):
@@ -198,6 +199,8 @@ class Binder:
         label, args = node.label, node.args
         if label.endswith(" of"):
             return self._of_listed(label.removesuffix(" of"), node)
+        if label == "log to a base":
+            return tree.div(*(tree.call("log", self.value(arg)) for arg in args))
         if label == "order statistic":
             return self._order_statistic(args[0])
         if label == "range" or len(args) > 1 + (label in _SPREADS):
@@ -208,7 +211,8 @@ class Binder:
         if label == "len":
             return count
         if label in _MEANS:
-            return tree.div(total, count)
+            is_sample = args[0].op == "name" and body.op == "member"
+            return Node("div", (total, count), body.label if is_sample else "")
         square = tree.power(tree.sub(body, tree.div(total, count)), tree.TWO)
         freedom = tree.sub(count, self.value(args[1])) if args[1:] else count
         variance = tree.div(total._replace(args=(square, low, high)), freedom)

@@ -67,6 +67,10 @@ class Builder(Transformer[Any, Phrase]):
         left, right = parts
         start = right.first
         is_big = start.type in ("BIG", "INTEGRAL") or start.text in _BIG_WORDS
+        if left.ending == "interval" and start.text == "(":  # The argument of 1_{[0, a]}(x).
+            *factors, interval = left.node.args if left.node.op == "mul" else [left.node]
+            inside = Node("indicator", (forms.compared(right.node, "in", interval),))
+            return Phrase(tree.mul(*factors, inside), left.first)
         if left.ending.endswith("number") and start.type == "NUMBER":
             message = "Two numbers stand side by side. Put an operator between them, or join them."
             raise InputError("adjacent_numbers", message, start.span)
@@ -125,6 +129,8 @@ class Builder(Transformer[Any, Phrase]):
 
     def indicator(self, parts: Parts) -> Phrase:
         one, mark, condition = parts
+        if one.text == "1" and condition.node.op == "list":
+            return Phrase(condition.node, one, "interval")
         if one.text != "1" or condition.node.op not in tree.CONDITIONS:
             message = "A number takes no subscript. For an indicator write 1_{x > 0}."
             raise InputError("bad_subscript", message, mark.span)
@@ -228,9 +234,9 @@ def _could_continue(start: Token, ending: str) -> bool:
 
 def _with_longer_argument(node: Node, factor: Node) -> Node:
     """Move a factor into the argument of the bracketless call that a product ends with."""
-    if node.op == "call":
-        return node._replace(args=(tree.mul(node.args[0], factor),))
-    position = 0 if node.op == "pow" or forms.is_logarithm_to_a_base(node) else len(node.args) - 1
+    if node.op in ("call", "form"):
+        return node._replace(args=(tree.mul(node.args[0], factor), *node.args[1:]))
+    position = 0 if node.op == "pow" else len(node.args) - 1
     args = list(node.args)
     args[position] = _with_longer_argument(args[position], factor)
     return node._replace(args=tuple(args))

@@ -16,6 +16,8 @@ from grader.maths.notation.brackets import (
 )
 from grader.maths.notation.builder import hedging
 from grader.maths.notation.parser import parse
+from grader.maths.notation.provisos import without_proviso
+from grader.maths.notation.ranges import with_plain_ranges
 from grader.maths.notation.scanner import Token, Tokens, scan
 from grader.maths.notation.vocabulary import builtin, vocabulary_of
 from grader.maths.scope import Scope
@@ -28,13 +30,15 @@ _JOINTS = ("PLUS", "MINUS", "TIMES", "OVER", "POWER")
 _EQUALS = ("=", "≈")
 _CONDITIONALS = ("if", "for")
 _HEDGES = ("or", "maybe", "either")
+_NEVER_IN_LABELS = ("if", *_HEDGES)
+_OPERATORS = ("E", "P", "Pr", "Var", "var", "Cov", "cov")
 
 
 def undressed(source: str | Tokens) -> Tokens:
-    tokens: Tokens = scan(source) if isinstance(source, str) else source
+    tokens = with_plain_ranges(scan(source)) if isinstance(source, str) else source
     while tokens:
         first, last = tokens[0], tokens[-1]
-        if last.type in _TRAILING:
+        if last.type in _TRAILING or (last.type == "DOTS" and _ends_in_decimal(tokens[:-1])):
             tokens = tokens[:-1]
         elif first.type == "NEWLINE":
             tokens = tokens[1:]
@@ -55,6 +59,11 @@ def undressed(source: str | Tokens) -> Tokens:
     return tokens
 
 
+def _ends_in_decimal(tokens: Tokens) -> bool:
+    """The dots of `0.7007...` say only that there are more digits."""
+    return bool(tokens) and tokens[-1].type == "NUMBER" and "." in tokens[-1].text
+
+
 def without_labels(tokens: Tokens, scope: Scope) -> Tokens:
     """Drop each leading `theta_hat =`, `P(X >= 4) <=` or `Answer:`."""
     while True:
@@ -71,11 +80,10 @@ def is_label(tokens: Tokens, scope: Scope) -> bool:
     if not tokens:
         return True
     outside = [token for _, token in top_level(tokens)]
-    if any(token.text == "if" for token in outside):
+    if any(token.type == "LOGIC" or token.text in _NEVER_IN_LABELS for token in outside):
         return False
-    if any(
-        token.type in ("PLUS", "MINUS", "LOGIC") or token.text in _HEDGES for token in outside[1:]
-    ):
+    is_sum = any(token.type in ("PLUS", "MINUS") for token in outside[1:])
+    if is_sum and not any(token.text in _OPERATORS for token in outside):
         return False
     start = tokens[1] if tokens[0].type == "MINUS" and len(tokens) > 1 else tokens[0]
     if start.type not in (*_LETTERS, "DERIVATIVE", "FRAC", "BIG"):
@@ -83,12 +91,14 @@ def is_label(tokens: Tokens, scope: Scope) -> bool:
     try:
         node = parse(tokens, scope)
     except InputError as error:
-        return error.note not in ("ambiguous_division", "too_large", "too_deep")
+        is_leibniz = start.text.startswith("d") and any(token.type == "OVER" for token in outside)
+        return is_leibniz or error.note not in ("ambiguous_division", "too_large", "too_deep")
     if node.op in ("name", "constant") or (node.op == "pow" and node.args[0].label == "sigma"):
         return node.label != "e"
     # `p(x) =`, `gamma(S) =` and `n(epsilon, delta) >=` are names with their arguments.
     bracket = tokens[1:]
-    named = is_group(bracket) and all(t.type in (*_LETTERS, "COMMA") for t in bracket[1:-1])
+    inside = {token.type for token in bracket[1:-1]}
+    named = is_group(bracket) and ("RELATION" in inside or inside <= {*_LETTERS, "COMMA"})
     return named and (not builtin(start.text) or bool(vocabulary_of(scope).declared(start.text)))
 
 
@@ -120,7 +130,11 @@ def required(part: Tokens, whole: Tokens) -> Tokens:
 
 def read_links(source: str | Tokens, scope: Scope) -> list[Node]:
     """One formula, perhaps written in several equal forms."""
-    return [_read_single(part, scope) for part in links(source, scope)]
+    tokens, cases = without_proviso(undressed(source), scope)
+    if [token.text for token in tokens[-2:]] == ["<", "oo"]:
+        tokens = tokens[:-2]
+    forms = [_read_single(part, scope) for part in links(tokens, scope)]
+    return [Node("piecewise", (form, *cases)) for form in forms] if cases else forms
 
 
 def _read_single(tokens: Tokens, scope: Scope) -> Node:

@@ -191,11 +191,7 @@ def called(token: Token, args: Args, lower: Node | None, upper: Node | None) -> 
 def _logarithm(argument: Node, base: Node) -> Node:
     if base.op == "number" and f"log{base.label}" in ("log2", "log10"):
         return tree.call(f"log{base.label}", argument)
-    return Node("div", (tree.call("log", argument), tree.call("log", base)), located("", (0, 0)))
-
-
-def is_logarithm_to_a_base(node: Node) -> bool:
-    return node.op == "div" and isinstance(node.label, tree.Located)
+    return Node("form", (argument, base), "log to a base")
 
 
 def scripted(head: str, body: Node, lower: Node | None, upper: Node | None) -> Node:

@@ -16,7 +16,7 @@ from grader.maths.notation.brackets import (
     top_level,
     whole_span,
 )
-from grader.maths.notation.dressing import required, undressed
+from grader.maths.notation.dressing import is_label, required, undressed
 from grader.maths.notation.parser import parse
 from grader.maths.notation.scanner import Token, Tokens
 from grader.maths.notation.shorthand import on_one_line
@@ -45,7 +45,7 @@ class _Frame(NamedTuple):
 
 def read_grid(tokens: Tokens, scope: Scope, columns: int = 0) -> Grid:
     """Rows of entries. `columns`, if known, settles whether a single space separates."""
-    tokens = paired_bars(tokens)
+    tokens = paired_bars(_and_as_comma(tokens))
     check_brackets(tokens)
     frame = _frame(tokens, scope)
     rows = [_cells(row, scope, columns) for row in _rows(frame.inside, scope)]
@@ -64,6 +64,36 @@ def read_grid(tokens: Tokens, scope: Scope, columns: int = 0) -> Grid:
         combine = tree.div if frame.after[0].type == "OVER" else tree.mul
         grid = [[combine(e, parse(frame.after[1:], scope)) for e in row] for row in grid]
     return transposed(grid) if frame.transposed else grid
+
+
+def _and_as_comma(tokens: Tokens) -> Tokens:
+    """`1, 2, and 3`. Within a formula, `and` joins conditions."""
+    words = {index for index, token in enumerate(tokens) if token.text == "and"}
+    if not words or any(token.type == "RELATION" for token in tokens):
+        return tokens
+    return [
+        token.becoming("COMMA", ",") if index in words else token
+        for index, token in enumerate(tokens)
+        if not (token.type == "COMMA" and index + 1 in words)
+    ]
+
+
+def numbered_entries(tokens: Tokens, scope: Scope) -> Tokens:
+    """`pi_2 = b, pi_1 = a` as `a, b`, in the order of the labels' numbers. Else nothing."""
+    if sum(token.type == "RELATION" for token in tokens) < 2:
+        return ()
+    cells = filter(None, split(tokens[1:-1] if is_group(tokens) else tokens, _SEPARATORS))
+    numbered = {}
+    for cell in cells:
+        label, *forms = split(cell, ("RELATION",))
+        numbers = [token.text for token in label if token.type == "NUMBER"]
+        if len(forms) != 1 or len(numbers) != 1 or not is_label(label, scope):
+            return ()
+        position = tree.literal_value(numbers[0]) * (-1) ** any(t.type == "MINUS" for t in label)
+        if position in numbered:
+            raise InputError("hedging", "This entry is given twice. Keep one.", whole_span(cell))
+        numbered[position] = [*required(forms[0], cell), cell[-1].becoming("COMMA", ",")]
+    return [token for position in sorted(numbered) for token in numbered[position]][:-1]
 
 
 def transposed(grid: Grid) -> Grid:
@@ -171,16 +201,10 @@ def _starts_a_cell(row: Tokens, index: int, scope: Scope) -> bool:
 def read_set(tokens: Tokens, scope: Scope) -> list[Node]:
     if "".join(token.text for token in tokens).lower() in ("{}", "emptyset", "set()"):
         return []
-    words = {index for index, token in enumerate(tokens) if token.text == "and"}
-    listed = [
-        token.becoming("COMMA", ",") if index in words else token
-        for index, token in enumerate(tokens)
-        if not (token.type == "COMMA" and index + 1 in words)
-    ]
-    members = listed[1:-1] if is_group(listed) else listed
+    members = tokens[1:-1] if is_group(tokens) else tokens
     if len(split(members, ("DOTS",))) > 1:
         return _counted_out(members)
-    return [entry for row in read_grid(listed, scope) for entry in row]
+    return [entry for row in read_grid(tokens, scope) for entry in row]
 
 
 def _counted_out(tokens: Tokens) -> list[Node]:

@@ -14,6 +14,7 @@ from grader.maths.notation.vocabulary import (
     CONSTANTS,
     GREEK_NAMES,
     builtin,
+    name_parts,
     vocabulary_of,
 )
 from grader.maths.scope import Scope
@@ -112,6 +113,8 @@ class Lexer:
         function = None if declared and self._next() != "OPEN" else self._function(word, declared)
         if function:
             return self._emit_function(token, function)
+        if declared is None and self._is_probability_operator(word):
+            raise unknown_name(word, token.span, self.scope)
         if declared is None and word in CONSTANTS and (word == "e" or not names.declared(word)):
             return self.out.append(token.becoming("CONSTANT", CONSTANTS[word]))
         if declared is None and (member := self.scope.families and names.family_suffix(word)):
@@ -121,8 +124,6 @@ class Lexer:
             return self._emit_unknown_function(token, str(name))
         if declared is None and self._is_times_sign(token):
             return self.out.append(token.becoming("TIMES", "*"))
-        if name and not declared and self._is_probability_operator(word):
-            raise unknown_name(word, token.span, self.scope)
         return self.out.append(token.becoming("NAME", declared or ALIASES.get(word, word)))
 
     def _compound(self, token: Token) -> bool:
@@ -140,8 +141,10 @@ class Lexer:
         if following.type != "POWER" and base.lower() in self.names.subscripted:
             end = group_end(self.tokens, self.at)
             name = self.names.declared(base, self._plain(self.at, end) or "?")
-            ordinary = following.text != "[" and self.names.exact(base)
-            if name and not ordinary:
+            # Before a round bracket, a declared name or a built-in spelt exactly comes first.
+            by_case = name and name_parts(name)[0] != base
+            ordinary = self.names.exact(base) or (by_case and base in BUILTINS)
+            if name and (following.text == "[" or not ordinary):
                 return self._emit_through(token, name, end)
         if following.text == "[" and self.inferring and not self._function(base, None):
             index = self.tokens[self.at + 1].text
@@ -249,9 +252,8 @@ class Lexer:
         return "".join(part.text for part in inside) if plain else ""
 
     def _emit_through(self, token: Token, name: str, end: int) -> bool:
-        whole = Token(
-            "NAME", name, token.start, max(self.tokens[end - 1].end, token.end), token.gap
-        )
+        last = max(self.tokens[end - 1].end, token.end)
+        whole = Token("NAME", name, token.start, last, token.gap)
         self.at = end
         if name in self.scope.functions:
             self._emit_unknown_function(whole, name)
@@ -373,9 +375,12 @@ class Lexer:
         return before and self._next() == "NUMBER"
 
     def _is_probability_operator(self, word: str) -> bool:
-        """`P(0)` is not `p` times 0, unless the same answer uses a capital P on its own."""
-        uses = (i for i, token in enumerate(self.tokens) if token.text == word)
-        return word in ("P", "E") and all(type_at(self.tokens, i + 1) == "OPEN" for i in uses)
+        """`P(0)` and `E[X]` are not products, though a phone may well turn p(1-p) into P(1-p)."""
+        if word not in ("P", "E") or self._next() != "OPEN" or self.inferring:
+            return False
+        inside = self.tokens[self.at + 1 : group_end(self.tokens, self.at) - 1]
+        is_sum = len(split(inside, ("PLUS", "MINUS"))) > 1 and len(split(inside, ("RELATION",))) < 2
+        return word == "E" or not is_sum
 
     def _perhaps_a_side(self, token: Token) -> None:
         """The side of a limit: `0+`, `0^-`, `0^{+}`, `'+'`."""

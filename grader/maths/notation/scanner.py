@@ -73,7 +73,7 @@ _LETTER = rf"\s*(?:\\[A-Za-z]+|(?:{'|'.join(GREEK.values())}|lam|eps|[A-Za-zÎ±-Ï
 _LETTER += r"(?:_\{\w+\}|_\w+)?"
 _PATTERN = re.compile(
     rf"""(?P<SPACE>[ \t\r]+|\\[,;: ]|\\q?quad\b)
-    |(?P<NUMBER>(?:\d+(?:(?:\.(?!\.)|\{{[,.]\}})\d*)?|\.\d+)
+    |(?P<NUMBER>(?:\d+(?:(?:\.(?!\.)|\{{[,.]\}})\d*)?|(?<!\.)\.\d+)
         (?:[eE][+-]?\d+(?!\.\d))?(?:\ ?\\?%(?![a-z]))?)
     |(?P<DERIVATIVE>{_D}{_ORDER}\s*/\s*(?P<round>\()?{_D}(?P<by>{_LETTER}){_ORDER}(?(round)\))
         |\\[dt]?frac\{{\s*{_D}{_ORDER}\s*\}}\{{\s*{_D}(?P<under>{_LETTER}){_ORDER}\s*\}})
