@@ -6,6 +6,9 @@ from typing import Any
 
 from grader.course.key import Part
 from grader.kinds.base import TypedKind
+from grader.kinds.system import System
+from grader.maths.equations import check_linear
+from grader.maths.tree import ONE
 
 _LOOSE_SPACE = re.compile(r"(?<!\w) | (?!\w)")
 
@@ -35,12 +38,20 @@ class Written:
         """Whether `other` would be right if this were the key: 1/6 covers 0.167, but not 0.17."""
         if self.reading is None or other.reading is None:
             return self.reading is other.reading and self.form == other.form
-        return self.form == other.form or (self._could_be_key and self._accepts(other))
+        return self.form == other.form or (self.could_be_key and self._accepts(other))
 
     @cached_property
-    def _could_be_key(self) -> bool:
+    def could_be_key(self) -> bool:
         """`1/2 = 0.6` could not, and so stands for nothing but itself."""
-        return self._accepts(self)
+        return self._accepts(self) and not self._is_contradiction()
+
+    def _is_contradiction(self) -> bool:
+        """All systems with no solution have the same solutions, but not the same mistake."""
+        if not isinstance(kind := self.part.kind, System):
+            return False
+        residuals = kind.residuals(self.reading)
+        report = check_linear(residuals, [ONE], kind.unknowns, self.part.scope)
+        return report is not None and not report.false
 
     def _accepts(self, other: "Written") -> bool:
         kind = self.part.kind

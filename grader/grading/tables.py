@@ -8,9 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.errors import GraderError
+from grader.storage import as_text
 
 _DELIMITERS = ",;\t|"
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+_UNWRITABLE = re.compile("[\0\ud800-\udfff\ufffd]")
 
 
 def as_text_cell(text: str) -> str:
@@ -27,7 +29,7 @@ def csv_text(rows: Iterable[Sequence[object]], delimiter: str = ",") -> str:
 
 def _cell(value: object) -> object:
     if isinstance(value, str):
-        return as_text_cell(value.replace("\0", "").encode(errors="replace").decode())
+        return as_text_cell(_UNWRITABLE.sub("?", value))
     return f"{value:.10g}" if isinstance(value, float) else value
 
 
@@ -78,14 +80,13 @@ class Table:
 
 def read_table(path: Path, any_of: Collection[str]) -> Table:
     """The header is the first row of several cells that has one of these headings."""
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise GraderError(f"{path} is not UTF-8 text. Save it as 'CSV UTF-8'.") from None
+    text = as_text(path.read_bytes())
+    if "\ufffd" in text or "\0" in text:
+        raise GraderError(f"{path} is not UTF-8 text. Save it as 'CSV UTF-8'.")
     wanted = set(map(heading_key, any_of))
     for delimiter in _DELIMITERS:
         table = Table(path, [], [], -1, delimiter)
-        reader = csv.reader(io.StringIO(text), delimiter=delimiter, strict=True)
+        reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, strict=True)
         line = 1
         try:
             for row in reader:

@@ -1,0 +1,130 @@
+"""Record a decision about an answer. Every later regrade and bundle applies it.
+
+  grader override --run DIR --group 3fa2c1d0 --points 0.5 --reason "Right method"
+  grader override --run DIR --part P --student student1@example.edu --points 2 --reason "Appeal"
+  grader override --assignment A --part P --answer "1/6" --points 50% --reason "Sign slip"
+
+--answer covers every answer that is equivalent to it. With --run, a student's override is tied to
+what they answered, and lapses if they hand in something else. The part `total` sets a student's
+final score. The decisions are rows of a CSV file, which you can also edit in a spreadsheet.
+"""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+
+from grader.course.course import Course, is_course
+from grader.errors import GraderError
+from grader.grading.overrides import NO_ANSWER, Override, student_key
+from grader.grading.overrides_file import OverridesFile, default_path
+from grader.grading.quoting import visible
+from grader.regrade.records import Record, Run
+from grader.regrade.store import read_run
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--run", metavar="DIR", type=Path, dest="folder", help="a regrade's --out folder")
+    add("--assignment", metavar="A", help="needed only without --run")
+    add("--overrides", metavar="FILE", type=Path, help="default: overrides/A.csv in the course")
+    add("--part", help="a part id, or total")
+    whom = parser.add_mutually_exclusive_group(required=True).add_argument
+    whom("--student", help="an email or a student id")
+    whom("--answer", help="for everyone who gave it; write --answer=-x if it starts with a dash")
+    whom("--group", metavar="ID", help="a group in the report of --run")
+    whom("--list", action="store_true", help="show the decisions so far")
+    add("--variant", default="", help="with --answer, if students have their own numbers: N or all")
+    add("--points", help="such as 0.5, or 50%% of the part")
+    add("--reason", help="for staff; students see it only under the feedback policy `solution`")
+    add("--remove", action="store_true", help="withdraw the decision")
+
+
+def run(args: argparse.Namespace) -> None:
+    stored = read_run(args.folder) if args.folder else None
+    file = _file(args, stored)
+    if args.list:
+        rows = file.read() if file.path.exists() else []
+        print(f"{file.path}: {len(rows)} override{'s' * (len(rows) != 1)}")
+        for row in rows:
+            print(f"  line {row.line}: {_described(row)}")
+        return
+    cells = _target(args, stored, file)
+    if args.remove:
+        like = file.parsed(
+            cells | {"points": "0", "reason": "-", "variant": cells["variant"] or "all"}
+        )
+        for row in file.remove(like):
+            print(f"Removed: {_described(row)}")
+        return
+    if args.points is None or not (args.reason or "").strip():
+        raise GraderError("Give --points and --reason.")
+    row = file.parsed(cells | {"points": args.points.strip(), "reason": args.reason.strip()})
+    if stored and row.student:
+        row = _pinned(row, _record_of(row.student, stored))
+    for replaced in file.record([row]):
+        print(f"Replaced: {_described(replaced)}")
+    print(f"Recorded: {_described(row)}")
+    print(f"It is in {file.path}, and takes effect at the next regrade or bundle.")
+
+
+def _file(args: argparse.Namespace, stored: Run | None) -> OverridesFile:
+    if not (assignment := args.assignment or (stored and stored.assignment)):
+        raise GraderError("Give --run DIR or --assignment A.")
+    settings = stored.settings if stored else {}
+    used = settings.get("course")
+    course = Course.open(args.course or (used if used and is_course(Path(used)) else None))
+    if stored and course.assignment(assignment).id != stored.assignment:
+        raise GraderError(f"{args.folder} holds a regrade of {stored.assignment}.")
+    path = args.overrides or settings.get("overrides") or default_path(course, assignment)
+    return OverridesFile(course, assignment, Path(path))
+
+
+def _target(args: argparse.Namespace, stored: Run | None, file: OverridesFile) -> dict[str, str]:
+    if args.group:
+        if stored is None:
+            raise GraderError("--group needs --run DIR, the folder whose report shows the group.")
+        if not (group := stored.groups.get(args.group.strip().lower())):
+            raise GraderError(f"The last run in {args.folder} has no group {args.group!r}.")
+        return {
+            "part": group["part"],
+            "answer": f"`{group['answer']}`",
+            "variant": str(group["variant"]),
+        }
+    if not args.part:
+        raise GraderError("Give --part.")
+    student = (args.student or "").strip()
+    if stored and student and not args.remove:
+        record = _record_of(student, stored)
+        is_own = student_key(student) in (student_key(person.email) for person in record.people)
+        student = student if is_own else record.known_as[0]
+    elif (
+        stored
+        and student
+        and not any(student_key(r.student) == student_key(student) for r in file.read())
+    ):
+        student = _record_of(student, stored).known_as[0]
+    answer = (args.answer or "").strip()
+    return {"part": args.part, "student": student, "answer": answer, "variant": args.variant}
+
+
+def _record_of(student: str, stored: Run) -> Record:
+    found = [record for record in stored.records if record.answers_to(student)]
+    if len(found) != 1:
+        count = len(found) or "no"
+        raise GraderError(
+            f"The run has {count} submissions by {student!r}. Give an email or an id."
+        )
+    return found[0]
+
+
+def _pinned(row: Override, record: Record) -> Override:
+    outcome = record.outcomes.get(row.part)
+    if outcome is None or outcome.answer is None:
+        return row
+    return replace(row, answer=outcome.answer or NO_ANSWER)
+
+
+def _described(row: Override) -> str:
+    answer = row.answer if len(row.answer) <= 60 else f"{row.answer[:59]}…"
+    whom = row.student or f"every answer equivalent to {answer}"
+    return visible(f"{row.points:g} on {row.part} for {whom} ({row.reason})")

@@ -1,0 +1,1 @@
+"""A whole class at once: read an export, grade it, and explain what changed."""

@@ -1,0 +1,81 @@
+"""Canvas: the file names in its submissions zip, and the CSV that its gradebook imports."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from statistics import median_low
+from typing import NamedTuple
+
+from grader.grading.files import Item
+from grader.regrade.records import Person, Record
+from grader.regrade.submissions import Submission
+
+_ANONYMOUS = re.compile(r"(LATE_)?anon_([^_]+)_(?:\d+_(.+)|((?:text|link)\.html))")
+_IDS = re.compile(r"(?=_(\d+)_(?:(\d+)_(.+)|((?:text|link)\.html))$)")
+# The gradebook drops any column whose heading holds one of these.
+_RESERVED = re.compile(r"(?i)\b(current|final) (score|grade|points)")
+
+
+class _Name(NamedTuple):
+    student: str
+    late: bool
+    user: str
+    attachment: str
+    file: str
+
+
+def _readings(name: str) -> list[_Name]:
+    """A group's name and a file's name may hold numbers too, so there may be several."""
+    if match := _ANONYMOUS.fullmatch(name):
+        return [_Name("", bool(match[1]), f"anon_{match[2]}", "", match[3] or match[4])]
+    return [
+        _Name(
+            head.removesuffix("_LATE"),
+            head.endswith("_LATE"),
+            ids[1],
+            ids[2] or "",
+            ids[3] or ids[4],
+        )
+        for ids in _IDS.finditer(name)
+        if re.fullmatch(r"[^/.]+", head := name[: ids.start()])
+    ]
+
+
+def is_canvas_name(name: str) -> bool:
+    return bool(_readings(name))
+
+
+def canvas_submissions(items: Iterable[Item], known_ids: Collection[str]) -> list[Submission]:
+    read = [(item, _readings(item.name)) for item in items]
+    plain = [readings[0] for _, readings in read if len(readings) == 1]
+    user_digits = median_low([len(name.user) for name in plain] or [6])
+    file_digits = median_low([len(name.attachment) for name in plain if name.attachment] or [7])
+
+    def unlikeliness(name: _Name) -> tuple[bool, bool, int]:
+        gap = abs(len(name.user) - user_digits)
+        gap += abs(len(name.attachment) - file_digits) if name.attachment else 0
+        return name.user not in known_ids, not name.late, gap
+
+    submissions: dict[str, Submission] = {}
+    for item, readings in read:
+        name = min(readings, key=unlikeliness)
+        person = Person(name.student, canvas_id=name.user) if name.student else Person()
+        submission = submissions.setdefault(
+            name.user, Submission(name.user, [person], on_time=True)
+        )
+        submission.on_time &= not name.late
+        submission.items.append(item._replace(name=name.file))
+    return list(submissions.values())
+
+
+def gradebook_rows(records: Iterable[Record], title: str) -> Iterator[list[object]]:
+    """A blank cell would erase a grade in Canvas, so whoever has no sure mark is left out."""
+    heading = _RESERVED.sub(r"\1-\2", title)
+    yield ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", heading]
+    rows: dict[str, list[list[object]]] = {}
+    for record in records:
+        for person in (record.people or [Person()]) if record.graded else ():
+            login = person.login or person.email
+            row = [person.name or record.id, person.canvas_id, person.sid, login, person.section]
+            identity = login.casefold() or person.canvas_id or record.id
+            rows.setdefault(identity, []).append([*row, round(record.total, 2)])
+    yield from (found[0] for found in rows.values() if len(found) == 1)

@@ -1,0 +1,187 @@
+"""Where tasks run: in this process, on every core, or on a Dask cluster."""
+
+import multiprocessing
+import os
+import signal
+import threading
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from itertools import islice
+from typing import Any, TypeVar
+
+from grader.errors import GraderError
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+_CONNECT_SECONDS = 10
+_PATIENCE_SECONDS = 60
+"""How long a cluster may be without workers."""
+
+
+class Crew(ABC):
+    size = 1
+    shares_disk = True
+
+    def map(
+        self, function: Callable[[Task], Result], tasks: Iterable[Task]
+    ) -> Iterator[tuple[Task, Result | None]]:
+        """In any order, with None for a task that kills whatever process runs it.
+
+        Only a few tasks are drawn ahead, since they may hold students' files.
+        """
+        waiting = iter(tasks)
+        running: dict[Future[Result], Task] = {}
+        while True:
+            for task in islice(waiting, 4 * self.size - len(running)):
+                running[self.submit(function, task)] = task
+            if not running:
+                return
+            done = wait(running, timeout=5, return_when=FIRST_COMPLETED).done
+            if any(map(self.died, done)):
+                # A death may take other tasks with it, so each is given a try of its own.
+                done = wait(running).done if self.shares_disk else done
+            elif not done:
+                self.check()
+            for future in done:
+                task = running.pop(future)
+                if self.died(future):
+                    future = self.submit(function, task)
+                yield task, None if self.died(future) else self.result(future)
+
+    @abstractmethod
+    def submit(self, function: Callable[[Task], Result], task: Task) -> Future[Result]: ...
+
+    def result(self, future: Future[Result]) -> Result:
+        return future.result()
+
+    def died(self, future: Future[Any]) -> bool:
+        return False
+
+    def check(self) -> None:  # noqa: B027
+        """Raises `GraderError` if no task can ever finish."""
+
+    def close(self) -> None:  # noqa: B027
+        """Stops whatever is still running."""
+
+
+class Alone(Crew):
+    def submit(self, function: Callable[[Task], Result], task: Task) -> Future[Result]:
+        future: Future[Result] = Future()
+        future.set_result(function(task))
+        return future
+
+
+class Cores(Crew):
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self._pool = self._started()
+
+    def _started(self) -> ProcessPoolExecutor:
+        pool = ProcessPoolExecutor(self.size, initializer=_follow_parent)
+        pool.submit(int)  # Forks now, while this process is small and has no files open.
+        return pool
+
+    def submit(self, function: Callable[[Task], Result], task: Task) -> Future[Result]:
+        try:
+            return self._pool.submit(function, task)
+        except BrokenProcessPool:
+            self._pool.shutdown()
+            self._pool = self._started()
+            return self._pool.submit(function, task)
+
+    def died(self, future: Future[Any]) -> bool:
+        return isinstance(future.exception(), BrokenProcessPool)
+
+    def close(self) -> None:
+        self._pool.shutdown(cancel_futures=True)
+
+
+def _follow_parent() -> None:
+    """A worker leaves Ctrl-C to the main process, and does not outlive it."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+class Cluster(Crew):
+    """The scheduler itself hands a lost worker's tasks to the others."""
+
+    shares_disk = False
+
+    def __init__(self, address: str) -> None:
+        try:
+            import distributed
+        except ImportError:
+            raise GraderError("--scheduler needs Dask: pip install 'grader[dask]'.") from None
+        self._address = address
+        self._dask: Any = distributed
+        try:
+            self._client = self._dask.Client(
+                address, timeout=_CONNECT_SECONDS, set_as_default=False
+            )
+        except (OSError, ValueError) as error:
+            raise GraderError(f"No Dask scheduler answers at {address}: {error}") from None
+        self._executor = self._client.get_executor(pure=False)
+        self._staffed = time.monotonic()
+        self.check()
+
+    def submit(self, function: Callable[[Task], Result], task: Task) -> Future[Result]:
+        if self._client.status != "running":
+            raise self._lost("The connection was lost")
+        future: Future[Result] = self._executor.submit(_call, _Sealed(function, task))
+        return future
+
+    def result(self, future: Future[Result]) -> Result:
+        if future.cancelled():
+            raise self._lost("The work was cancelled")
+        if (error := future.exception()) and not isinstance(error, GraderError):
+            raise self._lost(f"A task failed ({type(error).__name__}: {error})")
+        return future.result()
+
+    def died(self, future: Future[Any]) -> bool:
+        return not future.cancelled() and isinstance(future.exception(), self._dask.KilledWorker)
+
+    def check(self) -> None:
+        if self._client.status != "running":
+            raise self._lost("The connection was lost")
+        if threads := sum(self._client.nthreads().values()):
+            self.size, self._staffed = threads, time.monotonic()
+        elif time.monotonic() - self._staffed > _PATIENCE_SECONDS:
+            raise self._lost(f"There has been no worker for {_PATIENCE_SECONDS} seconds")
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _lost(self, what: str) -> GraderError:
+        return GraderError(
+            f"{what} on the cluster at {self._address}. Each worker needs this version of grader. "
+            "Run the same command again to resume."
+        )
+
+
+class _Sealed:
+    """Dask searches and rebuilds the tuples and lists in an argument, unless it cannot see them."""
+
+    def __init__(self, function: Callable[[Any], Any], task: object) -> None:
+        self.function, self.task = function, task
+
+
+def _call(sealed: _Sealed) -> Any:
+    return sealed.function(sealed.task)
+
+
+def hire(jobs: int | None, scheduler: str | None) -> Crew:
+    if scheduler:
+        return Cluster(scheduler)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    size = jobs or cores or 1
+    return Cores(size) if size > 1 else Alone()

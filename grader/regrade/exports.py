@@ -1,0 +1,198 @@
+"""A Gradescope export, a Canvas zip or a plain folder, as a list of submissions.
+
+A zip is read where it lies, so nothing in it is ever written to disk.
+"""
+
+import re
+import zipfile
+import zlib
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from io import BytesIO
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from grader.errors import GraderError
+from grader.grading.files import MEGABYTE, Item, in_folder, in_zip, is_clutter, listed
+from grader.regrade.canvas import canvas_submissions, is_canvas_name
+from grader.regrade.gradescope_export import read_metadata, submission_id
+from grader.regrade.records import Person
+from grader.regrade.submissions import Submission
+
+MOST_SUBMISSIONS = 100_000
+MOST_METADATA_BYTES = 2_048 * MEGABYTE
+MOST_EXPANSION = 1_000
+"""How many times its own size a zip may hold, once past `_SMALL_BYTES`."""
+_SMALL_BYTES = 1_024 * MEGABYTE
+_METADATA = re.compile(r"(?i)(.*/|)submission_metadata[^/]*\.ya?ml")
+_ONE_STUDENTS_FILE = re.compile(r"(?i)(answers?|solution)(\.\w+)+")
+_EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.\w+")
+_FILE_SUFFIXES = re.compile(r"(?i)(\.(txt|text|md|rtf|docx?|html?|ya?ml|pdf|py|ipynb|zip))+$")
+
+
+@dataclass
+class Export:
+    platform: str
+    submissions: list[Submission]
+    notes: list[str] = field(default_factory=list)
+
+
+@contextmanager
+def open_export(
+    path: Path,
+    ignored: Collection[Path] = (),
+    canvas_ids: Collection[str] = (),
+    with_history: bool = False,
+) -> Iterator[Export]:
+    """`ignored` is for the run's own files, which may lie within a folder of submissions."""
+    with ExitStack() as stack:
+        if path.is_file() and _METADATA.fullmatch(path.name):
+            path = path.parent
+        if path.is_dir():
+            items = _folder_items(path, ignored)
+        elif path.exists():
+            items = _zip_items(stack.enter_context(path.open("rb")), path, path.stat().st_size)
+        else:
+            raise GraderError(f"There is no file or folder {path}.")
+        items = _unwrapped(items)
+        if len(items) == 1 and items[0].name.lower().endswith(".zip"):
+            items = _export_within(items[0], stack) or items
+        export = _recognised(items, canvas_ids, with_history)
+        if not 0 < len(export.submissions) <= MOST_SUBMISSIONS:
+            found = len(export.submissions) or "no"
+            raise GraderError(
+                f"{path} holds {found} submissions. Give a Gradescope export, a Canvas zip, or a "
+                f"folder with a file or a folder for each of up to {MOST_SUBMISSIONS:,} students."
+            )
+        export.submissions.sort(key=lambda submission: _natural_order(submission.id))
+        yield export
+
+
+def _folder_items(root: Path, ignored: Collection[Path]) -> list[Item]:
+    root = root.resolve()
+    inside = [path.resolve() for path in ignored if root in path.resolve().parents]
+    skipped = tuple(f"{path.relative_to(root).as_posix()}/" for path in inside)
+    items = list(in_folder(root))
+    # A student whose folder is empty, or a link, still gets a row.
+    filled = {item.name.partition("/")[0] for item in items}
+    items += [_empty(f"{p.name}/") for p in root.iterdir() if p.is_dir() and p.name not in filled]
+    return [item for item in _tidied(items) if not f"{item.name}/".startswith(skipped)]
+
+
+def _empty(folder: str) -> Item:
+    return Item(folder, 0, BytesIO)
+
+
+def _zip_items(file: IO[bytes], name: object, size: int) -> list[Item]:
+    try:
+        items = in_zip(zipfile.ZipFile(file))
+    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+        raise GraderError(
+            f"{name} is not a readable zip. If it is an export, download it again; "
+            "`grader grade` takes a single submission."
+        ) from None
+    if sum(item.size for item in items) > max(_SMALL_BYTES, MOST_EXPANSION * size):
+        raise GraderError(f"{name} expands to over {MOST_EXPANSION:,} times its size: the limit.")
+    return _tidied(items)
+
+
+def _export_within(item: Item, stack: ExitStack) -> list[Item]:
+    """A lone zip is the export itself, unless it is one student's."""
+    try:
+        items = _unwrapped(_zip_items(stack.enter_context(item.open()), item.name, item.size))
+    except (GraderError, ValueError):
+        return []
+    is_export = any(_METADATA.fullmatch(i.name) or is_canvas_name(i.name) for i in items)
+    return items if is_export else []
+
+
+def _tidied(items: list[Item]) -> list[Item]:
+    named = (i._replace(name=re.sub(r"^(\.{0,2}/)+", "", i.name.replace("\\", "/"))) for i in items)
+    return [item for item in named if item.name and not is_clutter(item.name)]
+
+
+def _unwrapped(items: list[Item]) -> list[Item]:
+    """Without the folders that hold everything, short of one student's own."""
+    while len({item.name.partition("/")[0] for item in items}) == 1:
+        inner = [item._replace(name=item.name.partition("/")[2]) for item in items]
+        names = [item.name for item in inner]
+        is_flat = not any("/" in name for name in names)
+        if not all(names) or (is_flat and any(map(_ONE_STUDENTS_FILE.fullmatch, names))):
+            break
+        items = inner
+    return items
+
+
+def _recognised(items: list[Item], canvas_ids: Collection[str], with_history: bool) -> Export:
+    homes = {match[1] for item in items if (match := re.match(r"(.*?)submission_\d+/", item.name))}
+    metadata = [
+        (match[1], item)
+        for item in items
+        if (match := _METADATA.fullmatch(item.name)) and match[1] in {"", *homes}
+    ]
+    if metadata:
+        return _from_gradescope(items, metadata, with_history)
+    spreadsheets = [i.name for i in items if re.fullmatch(r"(?i)[^/]*\.(csv|xlsx?)", i.name)]
+    named = [item for item in items if is_canvas_name(item.name)]
+    is_canvas = 2 * len(named) > len({item.name.partition("/")[0] for item in items})
+    taken = {item.name for item in named if is_canvas}
+    rest = [item for item in items if item.name not in taken and item.name not in spreadsheets]
+    export = Export("Canvas" if is_canvas else "folder", _plain_submissions(rest))
+    export.submissions += canvas_submissions(named, canvas_ids) if is_canvas else []
+    if ignored := [name for name in spreadsheets if name not in taken]:
+        export.notes.append(f"Not taken for submissions: {listed(ignored)}.")
+    if "" in homes:
+        export.notes.append("There is no submission_metadata.yml, so names and scores are unknown.")
+    return export
+
+
+def _from_gradescope(
+    items: list[Item], found: list[tuple[str, Item]], with_history: bool
+) -> Export:
+    home, metadata = min(found, key=lambda pair: (len(pair[0]), len(pair[1].name)))
+    if others := {
+        i.name.partition("/")[0] for i in items if "/" in i.name and not i.name.startswith(home)
+    }:
+        raise GraderError(
+            f"There is a Gradescope export in {home}, and more in {listed(sorted(others))}. "
+            "Name the one folder to grade."
+        )
+    if metadata.size > MOST_METADATA_BYTES:
+        raise GraderError(
+            f"{metadata.name} is over {MOST_METADATA_BYTES // MEGABYTE:,} MB: the limit."
+        )
+    try:
+        with metadata.open() as file:
+            submissions = read_metadata(file, with_history)
+    except (ValueError, EOFError, zipfile.BadZipFile, zlib.error) as error:
+        raise GraderError(f"{metadata.name} cannot be read: {error}. Export it again.") from None
+    strays = []
+    for item in items:
+        folder, slash, name = item.name.removeprefix(home).partition("/")
+        if slash or folder in submissions:
+            flag = "It is not in submission_metadata.yml, so whose it is is unknown."
+            submission = submissions.setdefault(
+                folder, Submission(submission_id(folder), flag=flag)
+            )
+            submission.items += [item._replace(name=name or folder)] if name or not slash else []
+        elif item is not metadata:
+            strays.append(item.name)
+    notes = [f"Not taken for submissions: {listed(strays)}."] if strays else []
+    return Export("Gradescope", list(submissions.values()), notes)
+
+
+def _plain_submissions(items: list[Item]) -> list[Submission]:
+    """A folder is one student's, and so are the files that differ only in their extension."""
+    submissions: dict[str, Submission] = {}
+    for item in items:
+        top, slash, inner = item.name.partition("/")
+        name = top if slash else _FILE_SUFFIXES.sub("", top) or PurePosixPath(top).name
+        person = Person(email=name) if _EMAIL.fullmatch(name) else Person()
+        submission = submissions.setdefault(name, Submission(name, [person]))
+        submission.items += [item._replace(name=inner or top)] if inner or not slash else []
+    return list(submissions.values())
+
+
+def _natural_order(text: str) -> list[tuple[int, str]]:
+    return [(len(piece) * piece.isdigit(), piece) for piece in re.split(r"(\d+)", text)]

@@ -1,0 +1,138 @@
+"""Every distinct piece of work in a class, judged once."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from hashlib import blake2b
+from typing import NamedTuple
+
+from grader.course.key import Exercise
+from grader.errors import InputError
+from grader.grading.files import Item, collect
+from grader.grading.marking import Answer, Work, mark_work
+from grader.grading.overrides import code_digest
+from grader.kinds.base import CodeKind
+from grader.regrade.crew import Crew
+from grader.regrade.kit import Kit
+from grader.regrade.records import Outcome
+from grader.regrade.store import Journal
+from grader.verdicts import Verdict
+
+_SMALLEST_TASK, _LARGEST_TASK = 100, 1_000
+_DIED = Verdict.error("crash", "The process that was judging this died, twice.")
+_UNANSWERED = Answer("")
+
+Typed = str | tuple[str, str, str]
+"""An answer, with the note and the message of any problem that the sheet gave it."""
+
+
+@dataclass(slots=True)
+class Piece:
+    """What one or more students handed in for one exercise. Follow-through needs all of it."""
+
+    exercise: Exercise
+    answers: tuple[Typed, ...]
+    digest: str
+    code: str = ""
+    items: list[Item] | None = None
+    """Where to read the files again, if the exercise runs code."""
+    outcomes: tuple[Outcome, ...] = ()
+
+
+class _Task(NamedTuple):
+    kit: Kit
+    exercise: str
+    variant: int
+    work: dict[str, tuple[Typed, ...]]
+    files: Mapping[str, bytes]
+
+
+class Pile:
+    def __init__(self, kit: Kit) -> None:
+        self._kit = kit
+        self._pieces: dict[tuple[object, ...], Piece] = {}
+        self._outcomes: dict[tuple[str, int, str, Verdict], Outcome] = {}
+        self._texts: dict[Typed, Typed] = {}
+
+    def __len__(self) -> int:
+        return len(self._pieces)
+
+    def add(self, exercise: Exercise, work: Work, items: list[Item]) -> Piece:
+        typed = (_typed(work.answers.get(part.id, _UNANSWERED)) for part in exercise.parts)
+        answers = tuple(self._texts.setdefault(text, text) for text in typed)
+        has_code = any(isinstance(part.kind, CodeKind) for part in exercise.parts)
+        files = [(n, blake2b(data).digest()) for n, data in work.files.items()] if has_code else []
+        key = (exercise.id, exercise.variant, answers, *files)
+        if (piece := self._pieces.get(key)) is None:
+            digest = blake2b(ascii((self._kit.digest, key)).encode(), digest_size=16).hexdigest()
+            piece = self._pieces[key] = Piece(exercise, answers, digest)
+            if has_code:
+                piece.code, piece.items = code_digest(work.files), items
+        return piece
+
+    def judge(self, crew: Crew, journal: Journal, advance: Callable[[int], None]) -> int:
+        """Gives each piece its outcomes. Returns how many an interrupted run had already judged."""
+        waiting = {piece.digest: piece for piece in self._pieces.values()}
+
+        def settle(judged: Mapping[str, list[Verdict]]) -> None:
+            for digest, verdicts in judged.items():
+                self._settle(waiting.pop(digest), verdicts)
+            advance(len(judged))
+
+        resumed = {digest: row for digest, row in journal.read().items() if digest in waiting}
+        settle(resumed)
+        usual = min(max(math.ceil(len(waiting) / crew.size / 8), _SMALLEST_TASK), _LARGEST_TASK)
+        for size in (usual, 1):  # What kills its process is tried again one piece at a time.
+            for _, judged in crew.map(_judge_task, self._tasks(list(waiting.values()), size)):
+                if judged:
+                    journal.add(judged)
+                    settle(judged)
+        settle({digest: [_DIED] * len(piece.answers) for digest, piece in waiting.items()})
+        return len(resumed)
+
+    def _tasks(self, pieces: list[Piece], size: int) -> Iterator[_Task]:
+        by_exercise: dict[tuple[str, int], list[Piece]] = {}
+        for piece in pieces:
+            by_exercise.setdefault((piece.exercise.id, piece.exercise.variant), []).append(piece)
+        for (exercise, variant), alike in by_exercise.items():
+            step = size if alike[0].items is None else 1
+            for start in range(0, len(alike), step):
+                work = {piece.digest: piece.answers for piece in alike[start : start + step]}
+                files = collect(items).contents if (items := alike[start].items) else {}
+                yield _Task(self._kit, exercise, variant, work, files)
+
+    def _settle(self, piece: Piece, verdicts: list[Verdict]) -> None:
+        outcomes, variant = [], piece.exercise.variant
+        for part, typed, verdict in zip(piece.exercise.parts, piece.answers, verdicts, strict=True):
+            is_code = isinstance(part.kind, CodeKind)
+            answer = piece.code if is_code else typed if isinstance(typed, str) else typed[0]
+            if (outcome := self._outcomes.get(key := (part.id, variant, answer, verdict))) is None:
+                model = "" if is_code else part.answer
+                outcome = Outcome(part.id, variant, part.points, answer, verdict, model)
+                self._outcomes[key] = outcome
+            outcomes.append(outcome)
+        piece.outcomes = tuple(outcomes)
+
+
+def _typed(answer: Answer) -> Typed:
+    problem = answer.problem
+    return (answer.text, problem.note, problem.message) if problem else answer.text
+
+
+def _answer(typed: Typed) -> Answer:
+    if isinstance(typed, str):
+        return Answer(typed)
+    return Answer(typed[0], problem=InputError(typed[1], typed[2]))
+
+
+def _judge_task(task: _Task) -> dict[str, list[Verdict]]:
+    """Runs in a worker."""
+    desk = task.kit.opened()
+    paper = desk.paper(task.exercise, task.variant)
+    judged = {}
+    for digest, typed in task.work.items():
+        work = Work(dict(zip(paper.parts, map(_answer, typed), strict=True)), task.files)
+        judged[digest] = [
+            mark.verdict for mark in mark_work(paper, work, desk.rules, desk.judge).marks
+        ]
+    return judged

@@ -1,0 +1,99 @@
+"""All that a worker needs of the course, sent with each task so that it needs no shared disk."""
+
+import json
+import tempfile
+import threading
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from hashlib import sha256
+from pathlib import Path
+
+from grader.course.cache import digest, source_files
+from grader.course.course import Course, Paper
+from grader.course.key import Part
+from grader.errors import GraderError
+from grader.grading.judging import judge_part
+from grader.grading.marking import CodeRules
+from grader.verdicts import Verdict
+
+_GRADING_ROOMS = ("course", "grading", "kinds", "maths", "regrade", "sandbox")
+_REMEMBERED_VERDICTS = 20_000
+_opening = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Kit:
+    digest: str
+    """Changes whenever a verdict could: with the key, the reference folder or the grader."""
+    grader: str
+    assignment: str
+    key: bytes = field(compare=False)
+    root: Path | None
+    """The course, for a worker on this machine."""
+    reference: dict[str, bytes] = field(compare=False)
+    """Its reference folder, for a worker elsewhere."""
+    closed: tuple[Path, ...]
+
+    @staticmethod
+    def of(course: Course, assignment: str, closed: tuple[Path, ...], shares_disk: bool) -> "Kit":
+        key = json.dumps(course.snapshot(assignment)).encode()
+        paths = source_files(course.root / "reference")
+        whole = sha256(key + (digest(paths) + _grader_digest()).encode()).hexdigest()
+        files = (
+            {}
+            if shares_disk
+            else {p.relative_to(course.root).as_posix(): p.read_bytes() for p in paths}
+        )
+        root = course.root if shares_disk else None
+        # A worker elsewhere may still see this machine's disk.
+        closed += (course.root / "exercises", course.root / "reference")
+        return Kit(whole, _grader_digest(), assignment, zlib.compress(key, 1), root, files, closed)
+
+    def opened(self) -> "Desk":
+        with _opening:
+            return _desk(self)
+
+
+class Desk:
+    """A kit, unpacked in a worker."""
+
+    def __init__(self, kit: Kit) -> None:
+        root = kit.root
+        if root is None:
+            if kit.grader != _grader_digest():
+                raise GraderError("A worker has another version of grader. Install this one there.")
+            self._folder = tempfile.TemporaryDirectory(prefix="grader-course-")
+            root = Path(self._folder.name)
+            for name, content in kit.reference.items():
+                (root / name).parent.mkdir(parents=True, exist_ok=True)
+                (root / name).write_bytes(content)
+        self._course = Course(root, json.loads(zlib.decompress(kit.key)))
+        self._assignment = self._course.assignment(kit.assignment)
+        self.rules = CodeRules(closed=kit.closed)
+        self._parts: dict[int, Part] = {}
+        self._judged = lru_cache(_REMEMBERED_VERDICTS)(self._judge)
+
+    def paper(self, exercise: str, variant: int) -> Paper:
+        """One exercise alone: no verdict depends on the answers to another."""
+        return Paper(self._course, self._assignment, [self._course.exercise(exercise, variant)])
+
+    def part(self, part: str, variant: int) -> Part:
+        return self._course.part(part, variant)
+
+    def judge(self, part: Part, typed: str) -> Verdict:
+        self._parts[id(part)] = part
+        return self._judged(id(part), typed)
+
+    def _judge(self, part: int, typed: str) -> Verdict:
+        return judge_part(self._parts[part], typed)
+
+
+_desk: Callable[[Kit], Desk] = lru_cache(maxsize=2)(Desk)
+
+
+@cache
+def _grader_digest() -> str:
+    package = Path(__file__).parents[1]
+    return digest(path for room in _GRADING_ROOMS for path in source_files(package / room))

@@ -1,0 +1,103 @@
+"""The files that a regrade writes, other than its page."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from hashlib import sha256
+from pathlib import Path
+
+from grader.course.course import Course, Paper
+from grader.course.key import Json, Part
+from grader.errors import GraderError
+from grader.gradescope.results import bare_results, results_of, results_text
+from grader.grading.course_policy import variant_holder
+from grader.grading.judging import BLANK
+from grader.grading.overrides import TOTAL, Override, awarded, overridden
+from grader.grading.report import Mark, Report
+from grader.kinds.base import CodeKind
+from grader.regrade.findings import Findings
+from grader.regrade.records import Person, Record
+from grader.storage import write_atomically
+
+Rows = Iterator[list[object]]
+
+
+def grade_rows(findings: Findings) -> Rows:
+    """A row for each student, so a group has several. A mark that is pending is left empty."""
+    flags = ["flag"] if findings.flagged else []
+    yield ["submission_id", "name", "email", "sid", "total", *findings.columns, *flags]
+    for record in findings.records:
+        marks = [
+            record.points(part) if part in record.outcomes and not record.is_pending(part) else None
+            for part in findings.columns
+        ]
+        for person in record.people or [Person()]:
+            who = [record.id, person.name, person.email, person.sid]
+            yield [*who, record.total, *marks, *[record.flag] * len(flags)]
+
+
+def change_rows(findings: Findings) -> Rows:
+    yield ["submission_id", "name", "email", "part", "before", "computed", "awarded", "reason"]
+    for record, *change in findings.changes:
+        for person in record.people or [Person()]:
+            yield [record.id, person.name, person.email, *change]
+
+
+def group_rows(findings: Findings) -> Rows:
+    yield ["group", "part", "variant", "students", "verdict", "answer", "doubt", "submission_ids"]
+    for group in findings.groups:
+        verdict = group.members[0].outcomes[group.part].verdict.status.value
+        members = " ".join(member.id for member in group.members)
+        about = [group.part, group.variant, len(group.members), verdict, f"`{group.answer}`"]
+        yield [group.id, *about, group.doubt, members]
+
+
+def results_name(submission: str) -> str:
+    """Safe on every system, and distinct even where case is ignored."""
+    name = re.sub(r"[^a-z0-9@_+.-]|^\.", "_", submission.lower())[:100]
+    is_device = re.match(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", name)
+    if name != submission or is_device:
+        name = f"{name.replace('.', '_')}-{sha256(ascii(submission).encode()).hexdigest()[:8]}"
+    return f"{name}.json"
+
+
+def write_results(
+    folder: Path, course: Course, findings: Findings, advance: Callable[[int], None]
+) -> None:
+    for record in findings.records:
+        text = results_text(_results(course, findings.assignment.id, record))
+        write_atomically(folder / results_name(record.id), text)
+        advance(1)
+
+
+def _results(course: Course, assignment: str, record: Record) -> Json:
+    try:
+        paper = _paper(course, assignment, record)
+    except GraderError:
+        paper = None
+    if paper is None or not record.outcomes.keys() & paper.parts.keys():
+        notices = record.notices or ["This submission was not graded. Please ask the course staff."]
+        return bare_results(record.total, "\n".join(notices))
+    report = Report(paper, [_mark(record, part) for part in paper.parts.values()], record.notices)
+    by_marks = round(report.score - record.late.penalty(report.score), 4)
+    total = record.total if TOTAL in record.decisions or record.total != by_marks else None
+    return results_of(report, record.late, record.due, total)
+
+
+def _paper(course: Course, assignment: str, record: Record) -> Paper:
+    return course.paper(assignment, variant_holder([p.email for p in record.people if p.email]))
+
+
+def _mark(record: Record, part: Part) -> Mark:
+    if (outcome := record.outcomes.get(part.id)) is None:
+        return Mark(part, "", BLANK)
+    typed = "" if isinstance(part.kind, CodeKind) else outcome.answer or ""
+    mark = Mark(part, typed, outcome.verdict)
+    decision = record.decisions.get(part.id)
+    if decision and decision.source == "override":
+        return overridden(mark, Override(part.id, decision.points, decision.reason))
+    if decision:
+        return awarded(mark, decision.points, "kept", "Your earlier mark stands.", decision.reason)
+    if outcome.worth != part.points and part.points:  # Carried over from before a change of points.
+        return replace(mark, verdict=replace(mark.verdict, score=outcome.points / part.points))
+    return mark

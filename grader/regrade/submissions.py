@@ -1,0 +1,24 @@
+"""One submission in an export, before it is read."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from grader.grading.course_policy import Attempt
+from grader.grading.files import Item
+from grader.regrade.records import Person, Record
+
+
+@dataclass
+class Submission:
+    id: str
+    people: list[Person] = field(default_factory=list)
+    items: list[Item] = field(default_factory=list)
+    submitted: datetime | None = None
+    due: datetime | None = None
+    on_time: bool = False
+    """Whether the platform, which knows the student's own due date, says that it was not late."""
+    scored: Record | None = None
+    """The marks that the export gives it."""
+    history: dict[Attempt, Record | None] = field(default_factory=dict)
+    """The students' other attempts, each with its marks."""
+    flag: str = ""
