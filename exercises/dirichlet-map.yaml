@@ -48,7 +48,7 @@ parts:
     ask: With $\pi$ averaged out, what is the probability of the observed sequence, in its order?
     solution: |
       Integrate prior times likelihood. The integral of $\prod_j \pi_j^{\alpha_j + n_j - 1}$ is the
-      normalising constant of another Dirichlet density, which leaves $${{marginal}}.$$
+      normalising constant of the posterior, and it is divided by that of the prior.
     mistakes:
       - answer: "n!/prod(n_j!) * {{marginal}}"
         hint: The question is about one sequence, not about all those with the same counts.

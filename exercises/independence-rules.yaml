@@ -4,12 +4,10 @@ statement: |
   $A \perp B \mid C$ says that the variables in $A$ are independent of those in $B$, given those in
   $C$. Every distribution obeys these rules, for any separate groups of variables $A$, $B$, $C$, $D$.
 
-  | rule | from | conclude |
-  | --- | --- | --- |
-  | symmetry | $A \perp B \mid C$ | $B \perp A \mid C$ |
-  | decomposition | $A \perp B,D \mid C$ | $A \perp B \mid C$ |
-  | weak union | $A \perp B,D \mid C$ | $A \perp B \mid C,D$ |
-  | contraction | $A \perp B \mid C,D$ and $A \perp D \mid C$ | $A \perp B,D \mid C$ |
+  - Symmetry: $A \perp B \mid C$ gives $B \perp A \mid C$.
+  - Decomposition: $A \perp B,D \mid C$ gives $A \perp B \mid C$.
+  - Weak union: $A \perp B,D \mid C$ gives $A \perp B \mid C,D$.
+  - Contraction: $A \perp B \mid C,D$ and $A \perp D \mid C$ together give $A \perp B,D \mid C$.
 
   Here are four claims about discrete random variables $X$, $Y$, $Z$ and $W$.
 

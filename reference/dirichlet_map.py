@@ -10,7 +10,7 @@ Array = np.typing.NDArray[np.float64]
 def solve(
     k: sp.Symbol, n: sp.Symbol, n_j: sp.IndexedBase, alpha: sp.IndexedBase, j: sp.Symbol
 ) -> dict[str, object]:
-    chance, multiplier = sp.symbols("chance multiplier", positive=True)
+    chance, exponent, multiplier = sp.symbols("chance exponent multiplier", positive=True)
 
     def over_classes(body: sp.Expr) -> sp.Expr:
         return total(body, k).subs(total(n_j[i], k), n)
@@ -18,12 +18,12 @@ def solve(
     def normaliser(parameter: sp.Expr) -> sp.Expr:
         return product(sp.gamma(parameter), k) / sp.gamma(over_classes(parameter))
 
-    def peak(factor: sp.Expr) -> sp.Expr:
-        """Of a product of such factors, with a Lagrange multiplier for chances that add up to 1."""
-        lagrangian = sp.expand_log(sp.log(factor), force=True) - multiplier * chance
-        (best,) = sp.solve(lagrangian.diff(chance), chance, check=False)
-        weight = sp.cancel(best * multiplier)
-        return weight.subs(i, j) / over_classes(weight)
+    def peak(power: sp.Expr) -> sp.Expr:
+        """Of the product of each chance to its j-th power, where the chances add up to 1."""
+        lagrangian = exponent * sp.log(chance) - multiplier * chance
+        (best,) = sp.solve(lagrangian.diff(chance), chance)
+        weight = (best * multiplier).subs(exponent, power)
+        return weight / over_classes(weight.subs(j, i))
 
     likelihood = chance ** n_j[i]
     posterior = sp.powsimp(chance ** (alpha[i] - 1) * likelihood)
@@ -43,8 +43,8 @@ def solve(
         "independence": next((sense for sense, holds in factorises.items() if holds), "none"),
         "posterior": Named("Dirichlet", parameter.subs(i, j)),
         "marginal": marginal,
-        "map": peak(posterior),
-        "mle": peak(likelihood),
+        "map": peak(posterior.exp.subs(i, j)),
+        "mle": peak(likelihood.exp.subs(i, j)),
     }
 
 

@@ -61,7 +61,8 @@ class Rules(TypedKind[list[Step]]):
     def instructions(self) -> str:
         return (
             "One step on each line, such as A _|_ B | C,D by weak union, ending at the conclusion. "
-            f"The rules are {', '.join(RULES)}. Symmetry is free, and a premise is {GIVEN}."
+            f"Name one rule in each: {', '.join(RULES)}. Symmetry needs no step of its own. "
+            f"To restate a premise, write ({GIVEN}) after it."
         )
 
     def read(self, typed: str, scope: Scope) -> list[Step]:

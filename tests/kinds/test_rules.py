@@ -31,6 +31,7 @@ def judged(kind, typed):
         "x _|_ y | z BY DECOMPOSITION.",
         "Y ⫫ X ∣ Z (decomposition)",
         "X ⊥⊥ Y | Z [Decomposition]",
+        r"X \_|\_ Y | Z by decomposition",
         "X _||_ Y | Z, decomp.",
         "𝑋 ⟂ 𝑌\u00a0|\u00a0𝑍 — decomposition",
         r"$X \perp Y \mid Z$ by decomposition",
@@ -76,6 +77,7 @@ def test_a_step_is_read_however_it_is_typed(typed):
         f"Given: X ⊥ Y,W | Z and Y ⊥ W | Z\n{FIRST}\n{SECOND} of line 1 and premise 2",
         f"{FIRST}\nX ⊥ Y | Z,W and Y ⊥ W | Z imply X,W ⊥ Y | Z by contraction",
         f"{FIRST}\n(X ⊥ Y | Z,W), (Y ⊥ W | Z) -> (X,W ⊥ Y | Z) by contraction",
+        f"{FIRST}.\nCombining this with Y ⊥ W | Z, contraction gives X,W ⊥ Y | Z.",
         f"{FIRST}\nSo {SECOND} with Y ⊥ W | Z",
         r"\begin{align*} X &\perp Y \mid Z, W && \text{weak union} \\"
         r" X, W &\perp Y \mid Z && \text{contraction} \end{align*}",

@@ -15,7 +15,7 @@ _SPACE = (
     r"[^\S\n]|[$`~*\"]|\\[,;:! ]|\\q?quad|\\h(?:space\*?\{[^{}]*\}|fill)"
     r"|\\m?kern *-?[\d.]+ *[a-z]{2}"
 )
-_PERP = r"[⊥⟂⫫⫠╨┴∐⨿]|_{1,3} ?\|\|? ?_{1,3}|\\(?:perp|bot)"
+_PERP = r"[⊥⟂⫫⫠╨┴∐⨿]|(?:\\?_){1,3} ?\|\|? ?(?:\\?_){1,3}|\\(?:perp|bot)"
 _END = r"(?![a-z])"
 # The first pattern that matches gives the role. A space stands for what is ignored.
 _ROLES = (
@@ -43,6 +43,7 @@ _ROLES = (
     ("!", r"(?:not?|n't|or|maybe|false|either|intersection|composition)\b|[¬?\u0338]|\\n(?:ot|eg)"),
     ("-", r"(?:by|via|the|rules?|property|axiom|law|we|have|know|it|that|this|which|is|use)\b"),
     ("-", r"(?:appl(?:y|ying|ied)|follows|first|second|third|last|previous|above|both|now)\b"),
+    ("-", r"(?:combin(?:e|ed|ing)|together|also|next|again|see|can)\b"),
     ("-", r"(?:proof|answer|claim|conclusion|finally|required|desired|done|qed|q\.e\.d)\b"),
     ("-", r"(?:steps?|lines?)(?![a-z])|\d+(?:st|nd|rd|th)?|[-.:#%+∎□■◻✓]|//"),
     ("-", r"\\(?:qed|square|blacksquare|box)"),
