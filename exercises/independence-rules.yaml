@@ -16,8 +16,8 @@ statement: |
   - (c) If ${{premises_c}}$, then ${{conclusion_c}}$.
   - (d) If ${{premises_d}}$, then ${{conclusion_d}}$.
 
-  There is room below for up to three proofs and one counterexample. The slots do not tell you which
-  claims hold: leave blank any that does not apply. If the last claim holds, you need not prove it.
+  The slots below do not tell you which claims hold: leave blank any that does not apply. If the last
+  claim holds, you need not prove it.
 params:
   claims:
     a: {premises: ["X _|_ Y,W | Z"], conclusion: X _|_ Y | Z}
