@@ -28,3 +28,16 @@ parts:
         hint: Check that your chances for the two labels add up to 1 when the offset is not zero.
       - answer: sum(log(1 + exp(-(w*x_i + b))))
         hint: The likelihood is the chance of the labels that were seen, and some may be negative.
+  fit:
+    kind: code
+    function: fit(X, y)
+    points: 3
+    cpu_seconds: 10
+    ask: |
+      Now there are several features, and $w$ has one weight for each. Write `fit(X, y)`, which
+      returns the pair `w, b`. `X` is a NumPy array with one example in each row, and `y` holds the
+      labels. Use any method, such as gradient descent. Your loss must be within 1% of the least
+      possible. It is tried on about a hundred examples whose features have variance 1.
+    solution: |
+      The loss is convex, so gradient descent reaches its minimum. Treat $b$ as the weight of one
+      more feature that is always 1.

@@ -7,9 +7,50 @@ statement: |
 params: {n: 5, trials: 10000}
 draw: {n: [4, 6, 7, 8, 9, 10]}
 parts:
+  draw:
+    kind: code
+    function: draw(n, rng)
+    ask: |
+      Write `draw(n, rng)`, which returns `n` independent standard normal values as a list or an
+      array. `rng` is a NumPy random `Generator`.
+    solution: The generator draws them directly. Seeding inside the function would repeat one sample.
+  mle:
+    kind: code
+    function: mle(sample)
+    points: 2
+    ask: |
+      Write `mle(sample)`, which takes a NumPy array and returns the pair `mean, variance` of
+      maximum likelihood estimates.
+    solution: They are the sample mean, and the mean of the squared deviations from it.
+  simulate:
+    kind: code
+    function: simulate(n, trials, rng)
+    points: 2
+    ask: |
+      Write `simulate(n, trials, rng)`, which runs `trials` trials with samples of size `n` and
+      returns their variance estimates as a list or an array.
+    solution: Draw a new sample for every trial, and keep the second of its two estimates.
+  summary:
+    kind: code
+    function: bias_and_variance(estimates, true_variance)
+    ask: |
+      Write `bias_and_variance(estimates, true_variance)`, which takes an array of estimates and
+      returns the pair `bias, variance` that they show. Either usual divisor will do for the
+      variance.
+    solution: |
+      The bias is the mean estimate less the truth. The variance is measured about the mean
+      estimate, not about the truth.
+  histogram:
+    kind: code
+    function: histogram(estimates)
+    ask: |
+      Write `histogram(estimates)`, which returns a Matplotlib figure with a histogram of the
+      estimates. Use at least five bins. The bars may show counts, shares or a density.
+    solution: The histogram leans to the left, with a long tail on the right.
   shape:
     kind: one
     choices: [normal, chi-squared, uniform, exponential]
+    aliases: {chi-square: chi-squared, chi^2: chi-squared, χ²: chi-squared}
     ask: Up to a scale factor, which distribution do the variance estimates follow?
     solution: |
       By Cochran's theorem, the sum of squared deviations from the sample mean is chi-squared with

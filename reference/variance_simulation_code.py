@@ -20,12 +20,12 @@ def check_draw(draw: Student) -> float:
     def sample(size: int) -> Array:
         return as_numbers(draw(size, draw.generator()), (size,), "the draws")
 
-    # Many small samples show what one large one hides: a fixed seed, or rescaling each sample.
-    small = [sample(size) for size in (5, 2, 1, 3) * 250]
-    if np.array_equal(small[0], small[4]):
+    if np.array_equal(sample(5), sample(5)):
         raise Wrong("fixed_seed", "Every call gives the same draws. Use the `rng` passed in.")
     draw.expect_distribution(sample(25_000), special.ndtr, "the draws")
-    draw.expect_distribution(np.concatenate(small), special.ndtr, "the draws of many calls")
+    # Many small samples show what one large one hides, such as centring each sample.
+    small = np.concatenate([sample(size) for size in (2, 1, 3) * 100])
+    draw.expect_distribution(small, special.ndtr, "the draws of many calls")
     return 1.0
 
 

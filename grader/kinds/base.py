@@ -96,8 +96,6 @@ class CodeJob:
     """Whether a student is checking their own work, which needs no isolation."""
     deadline: float | None = None
     """A `time.monotonic()` by which the whole submission must be done."""
-    seed: int = 0
-    """Grading leaves this alone. Another value gives the checks other inputs and draws."""
 
 
 @dataclass(frozen=True)
@@ -122,6 +120,10 @@ class CodeKind(Kind):
     @abstractmethod
     def model_answer(self, reference: Path, exercise: str, part: str) -> str:
         """The model code. Raises `ValueError` if a file that the part needs is missing."""
+
+    @abstractmethod
+    def read(self, files: Mapping[str, bytes]) -> Verdict:
+        """Without a key, and without running it: `blank`, `invalid`, or `review` if readable."""
 
     @abstractmethod
     def examples(self, reference: Path, exercise: str, part: str) -> Iterator[CodeExample]: ...

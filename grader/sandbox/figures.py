@@ -15,36 +15,32 @@ Bar = tuple[float, float, float]
 """Left edge, right edge, height."""
 
 
-def describe(draw: Callable[[], object]) -> tuple[list[list[Bar]], bytes] | None:
-    """Each set of bars, and a PNG, of the figure that `draw` returns or else leaves open."""
-    from matplotlib import pyplot
-
-    pyplot.close("all")
-    figure = _figure_of(draw())
-    if figure is None:
-        return None
-    series = [
-        [(float(left), float(right), float(height)) for left, right, height in bars]
-        for axes in figure.axes
-        for bars in _series(axes)
-    ]
-    picture = io.BytesIO()
-    try:
-        dpi = _LONGEST_SIDE_PIXELS / max(figure.get_size_inches())
-        figure.savefig(picture, format="png", dpi=dpi)
-    except Exception:  # A label that cannot be typeset does not make the bars wrong.
-        return series, b""
-    return series, picture.getvalue()
-
-
-def _figure_of(result: object) -> Any:
+def drawn_by(draw: Callable[[], object]) -> Any:
+    """The figure that `draw` returns or else leaves open, or None."""
     from matplotlib import pyplot
     from matplotlib.figure import Figure
 
+    pyplot.close("all")
+    result = draw()
     for item in result if isinstance(result, tuple | list) else [result]:
         if isinstance(figure := getattr(item, "figure", item), Figure):
             return figure
     return pyplot.gcf() if pyplot.get_fignums() else None
+
+
+def sets_of_bars(figure: Any) -> list[list[Bar]]:
+    return [
+        [(float(left), float(right), float(height)) for left, right, height in bars]
+        for axes in figure.axes
+        for bars in _series(axes)
+        if bars
+    ]
+
+
+def as_png(figure: Any) -> bytes:
+    picture = io.BytesIO()
+    figure.savefig(picture, format="png", dpi=_LONGEST_SIDE_PIXELS / max(figure.get_size_inches()))
+    return picture.getvalue()
 
 
 def _series(axes: Any) -> Iterator[list[Bar]]:

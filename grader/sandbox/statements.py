@@ -51,19 +51,19 @@ def demonstrations(statements: list[Statement]) -> list[bool]:
             inside = list(ast.walk(node))
             parameters = {each.arg for each in inside if isinstance(each, ast.arg)}
             local = (
-                set() if isinstance(node, ast.ClassDef) else parameters | _names(inside, ast.Store)
+                set() if isinstance(node, ast.ClassDef) else parameters | names(inside, ast.Store)
             )
-            read |= _names(inside, ast.Load) - local
+            read |= names(inside, ast.Load) - local
             defined.add(getattr(node, "name", ""))
     plain = [tree if not any(isinstance(n, _DEFINING) for n in tree) else [] for tree in trees]
-    variables = read & {name for tree in plain for name in _names(tree, ast.Store)}
+    variables = read & {name for tree in plain for name in names(tree, ast.Store)}
     return [
-        bool(tree) and not (_names(tree) & variables or _names(tree, ast.Store) & defined)
+        bool(tree) and not (names(tree) & variables or names(tree, ast.Store) & defined)
         for tree in plain
     ]
 
 
-def _names(nodes: list[ast.AST], use: type = ast.expr_context) -> set[str]:
+def names(nodes: list[ast.AST], use: type = ast.expr_context) -> set[str]:
     return {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, use)}
 
 

@@ -66,6 +66,7 @@ class Worker:
         self._namespace: dict[str, Any] = {}
         self._defined: dict[str, object] = {}
         self._labels: set[str] = set()
+        self._figure: Any = None
         self._future_flags = 0
         self._scratch = ""
 
@@ -161,7 +162,11 @@ class Worker:
         return self._namespace[name](*args, **kwargs)
 
     def plot(self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> object:
-        return figures.describe(lambda: self.call(name, args, kwargs))
+        self._figure = figures.drawn_by(lambda: self.call(name, args, kwargs))
+        return self._figure and figures.sets_of_bars(self._figure)
+
+    def picture(self) -> bytes:
+        return figures.as_png(self._figure)
 
     def apply(self, operation: str, args: tuple[Any, ...]) -> object:
         return objects.operation(operation)(*args)

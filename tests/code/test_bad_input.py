@@ -6,6 +6,8 @@ import time
 
 import pytest
 
+from grader.kinds.code import Function, Suite
+
 ECDF, MLE = "candy-quality.ecdf", "variance-simulation.mle"
 RIGHT = "def ecdf(samples, x):\n    return sum(s <= x for s in samples) / len(samples)\n"
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="this limit needs Linux")
@@ -176,6 +178,23 @@ def test_missing_and_unreadable_code(grade, files, status, note):
 def test_files_as_they_are_really_handed_in(grade, used, files):
     verdict = grade(ECDF, files)
     assert (verdict.status, verdict.read_as) == ("correct", f"ecdf in {used}")
+
+
+@pytest.mark.parametrize(
+    ("code", "as_function", "as_suite"),
+    [
+        (RIGHT, "review", "review"),
+        (f"raise SystemExit\ndef other(:\n{RIGHT}", "review", "invalid"),
+        ("from helper import ecdf", "review", "review"),
+        ("def ecdf(s, x):\nreturn 1", "invalid", "invalid"),
+        ("def ecdf(s, x):\n    raise NotImplementedError", "blank", "review"),
+        ("", "blank", "review"),
+    ],
+)
+def test_code_can_be_read_without_a_key_or_a_run(code, as_function, as_suite):
+    files = {"solution.py": code.encode()}
+    assert Function(function="ecdf(samples, x)").read(files).status == as_function
+    assert Suite(tests="tests.py").read(files).status == as_suite
 
 
 def test_a_notebook_loses_only_its_failing_cells(grade):

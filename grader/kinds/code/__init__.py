@@ -6,7 +6,7 @@ This module stays light, since a key is loaded for every sheet, with or without 
 import ast
 import zlib
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -15,6 +15,7 @@ from grader.kinds.base import CodeExample, CodeJob, CodeKind, Setting
 from grader.verdicts import Status, Verdict
 
 if TYPE_CHECKING:
+    from grader.kinds.code.checking import Student
     from grader.sandbox.limits import Limits
 
 
@@ -78,7 +79,15 @@ class Function(_Sandboxed):
         return super().derived_options(answer, setting) | {"starter": self.starter or stub}
 
     def instructions(self) -> str:
-        return f"Write the function {self.function} in {self.file} or a notebook."
+        return (
+            f"Define {self.function} in {self.file} or a notebook. It may use NumPy, SciPy and "
+            f"Matplotlib, and has one process and {self.cpu_seconds:g} s for all its test calls."
+        )
+
+    def read(self, files: Mapping[str, bytes]) -> Verdict:
+        from grader.kinds.code import finding
+
+        return finding.read_function(files, self.file, self.name) or self._no_code()
 
     def model_answer(self, reference: Path, exercise: str, part: str) -> str:
         wanted = (
@@ -98,19 +107,22 @@ class Function(_Sandboxed):
                 swapped = path.read_bytes() + _SWAP.format(self.name, name).encode()
                 yield CodeExample(name, {self.file: swapped}, right=False)
 
+    def check(
+        self, reference: Path, exercise: str, part: str, params: Mapping[str, Any]
+    ) -> Callable[["Student"], object]:
+        from grader.kinds.code.function import load_check
+
+        checks, model = (_beside(reference, exercise, role) for role in ("code", "model"))
+        return load_check(checks, _identifier("check", part), model, params)
+
     def _run(self, job: CodeJob) -> Verdict | None:
         from grader.kinds.code import function
 
         reference = job.course / "reference"
         # The sandbox starts first, and imports its libraries while the check imports its own.
         program = function.program(job, self._limits(job))
-        check = function.load_check(
-            _beside(reference, job.exercise, "code"),
-            _identifier("check", job.part),
-            _beside(reference, job.exercise, "model"),
-            job.params,
-        )
-        seed = zlib.crc32(f"{job.exercise}.{job.part}".encode()) + (job.seed << 32)
+        check = self.check(reference, job.exercise, job.part, job.params)
+        seed = zlib.crc32(f"{job.exercise}.{job.part}".encode())
         limits, staff_files = self._limits(job), self._staff_files(reference)
         run = function.FunctionRun(program, self.name, check, limits, seed, staff_files)
         return run.grade(self.file)
@@ -129,6 +141,11 @@ class Suite(_Sandboxed):
 
     def instructions(self) -> str:
         return f"Hand in {', '.join([self.file, *self.also])}."
+
+    def read(self, files: Mapping[str, bytes]) -> Verdict:
+        from grader.kinds.code import finding
+
+        return finding.read_modules(files, [self.file, *self.also]) or self._no_code()
 
     def model_answer(self, reference: Path, exercise: str, part: str) -> str:
         if not (reference / self.tests).exists():

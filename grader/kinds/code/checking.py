@@ -4,6 +4,7 @@ import base64
 import numbers
 import reprlib
 from collections.abc import Callable
+from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
@@ -11,10 +12,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from grader.kinds.code import histograms, significance
+from grader.sandbox.limits import Stopped
 from grader.sandbox.process import Process, Raised
 
 Array = NDArray[np.float64]
 
+_LIST_ERRORS = ("AssertionError", "AttributeError", "TypeError", "ValueError")
 _PNG = b"\x89PNG\r\n\x1a\n"
 _LARGEST_PICTURE = 70_000  # As base64, this fits in the 100,000 characters that Gradescope keeps.
 
@@ -34,9 +37,9 @@ class Student:
         self._process, self._name = process, name
         self._tests_left = significance.TESTS_PER_PART
         self._last_arguments: tuple[object, ...] | None = None
+        self._has_drawn = False
         self.rng = np.random.default_rng(seed)
         """For making inputs. It starts the same on every run."""
-        self.image = ""
         self.remarks: dict[str, str] = {}
         """Sentences for the feedback of the exercise's other parts, by part name."""
 
@@ -76,15 +79,21 @@ class Student:
 
     def expect_histogram(self, values: Array, *args: object, fewest_bars: int = 5) -> None:
         """Call the function with `args`, or else `values`. It must draw their histogram."""
-        match self._request("plot", args or (values,), {}):
-            case (list(series), bytes(picture)):
-                if picture.startswith(_PNG) and len(picture) <= _LARGEST_PICTURE:
-                    self.image = base64.b64encode(picture).decode()
-            case _:
-                raise Wrong("no_figure", "No Matplotlib figure was returned or left open.")
-        drawn = [as_numbers(bars, (None, 3), "the bars") for bars in series[:100] if bars]
+        series = self._request("plot", args or (values,), {})
+        self._has_drawn = isinstance(series, list)
+        if not self._has_drawn:
+            raise Wrong("no_figure", "No Matplotlib figure was returned or left open.")
+        drawn = [as_numbers(bars, (None, 3), "the bars") for bars in series[:100]]
         if fault := histograms.fault(drawn, values, fewest_bars):
             raise Wrong(*fault)
+
+    def image(self) -> str:
+        """The last figure as a base64 PNG. One that cannot be rendered keeps its marks."""
+        with suppress(Raised, Stopped):
+            png = self._has_drawn and self._process.request("picture")
+            if isinstance(png, bytes) and png.startswith(_PNG) and len(png) <= _LARGEST_PICTURE:
+                return base64.b64encode(png).decode()
+        return ""
 
     def _request(self, method: str, args: tuple[object, ...], kwargs: dict[str, object]) -> Any:
         self._last_arguments = (*args, *kwargs.values())
@@ -94,10 +103,8 @@ class Student:
             # Code written for lists, with `if not sample` or `sample.count(x)`, is right too.
             if first.kind in _LIST_ERRORS and any(isinstance(arg, np.ndarray) for arg in args):
                 lists = tuple(a.tolist() if isinstance(a, np.ndarray) else a for a in args)
-                try:
+                with suppress(Raised):
                     return self._process.request(method, self._name, lists, kwargs)
-                except Raised:
-                    pass
             raise
 
     def _refute(self, tests: list[significance.Test], what: str) -> None:
@@ -114,9 +121,6 @@ class Student:
                 f"a part may make {significance.TESTS_PER_PART} statistical tests, or right code "
                 "would fail more than once in a million"
             )
-
-
-_LIST_ERRORS = ("AssertionError", "AttributeError", "TypeError", "ValueError")
 
 
 def as_numbers(value: object, shape: tuple[int | None, ...], what: str) -> Array:

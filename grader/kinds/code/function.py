@@ -1,8 +1,6 @@
 """Grading one function of a submission with the author's check."""
 
-import difflib
 import inspect
-import re
 import sys
 from collections.abc import Callable, Mapping
 from contextlib import closing
@@ -12,8 +10,8 @@ from pathlib import Path, PurePosixPath
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from grader.errors import InputError
 from grader.kinds.base import CodeJob
+from grader.kinds.code.finding import first_attempt, missing, not_written
 from grader.kinds.code.wording import paragraphs, printed_section, problems_section
 from grader.sandbox import sources
 from grader.sandbox.limits import Limits, Stopped
@@ -24,7 +22,6 @@ from grader.verdicts import Status, Verdict
 if TYPE_CHECKING:
     from grader.kinds.code.checking import Student
 
-_MOST_FILES_TRIED = 4
 _PRINTED_KEPT = 2000
 
 
@@ -76,24 +73,9 @@ class FunctionRun:
     staff_files: Mapping[str, bytes]
 
     def grade(self, wanted_file: str) -> Verdict | None:
-        """The first file that has an attempt at the function is graded, right or wrong."""
-        names = sources.code_files(self.program.files, wanted_file)
-        word = re.compile(rf"(?<![a-zA-Z0-9_]){self.function}\b".encode())
-        # A notebook spells a line break \n, and UTF-16 puts a zero between letters.
-        likely = [n for n in names if word.search(_searchable(self.program.files[n]))] or names[:1]
-        blank = None
-        for name in likely[:_MOST_FILES_TRIED]:
-            verdict = self._grade_file(name)
-            if verdict.status is not Status.BLANK:
-                return replace(verdict, read_as=f"{self.function} in {name}")
-            blank = blank or verdict
-        return blank
+        return first_attempt(self.program.files, wanted_file, self.function, self._grade_cells)
 
-    def _grade_file(self, name: str) -> Verdict:
-        try:
-            cells = sources.read_cells(name, self.program.files[name])
-        except InputError as error:
-            return Verdict.invalid(error)
+    def _grade_cells(self, name: str, cells: list[sources.Cell]) -> Verdict:
         try:
             verdict, skipped = self._attempt(name, cells, quick=True)
             # A failure only stands once all of the file has been run, in case it was needed.
@@ -110,8 +92,8 @@ class FunctionRun:
         )
         listener.text = ""
         with closing(loaded.process) as process:
-            missing = self._missing(process, name, loaded.problems)
-            verdict = missing or self._judge(process, loaded.problems)
+            absent = self._missing(process, name, loaded.problems)
+            verdict = absent or self._judge(process, loaded.problems)
         feedback = paragraphs(verdict.feedback, printed_section(listener.text))
         return replace(verdict, feedback=feedback), loaded.skipped_demonstrations
 
@@ -119,22 +101,7 @@ class FunctionRun:
         defined = process.request("functions", self.function)
         if not (isinstance(defined, list) and all(isinstance(name, str) for name in defined)):
             process.reject()
-        definition = re.compile(rf"\bdef\s+{self.function}\b")
-        broken = [problem for problem in problems if definition.search(problem.broken_code)]
-        if self.function in defined:
-            return None
-        if broken:
-            feedback = paragraphs(f"Python cannot read `{self.function}`.", broken[-1].report)
-            return Verdict(Status.INVALID, note="syntax_error", feedback=feedback)
-        feedback = f"{file} defines no function `{self.function}`."
-        by_lower_case = {name.lower(): name for name in defined[:1000] if len(name) < 100}
-        similar = difflib.get_close_matches(self.function.lower(), by_lower_case, 1, 0.75)
-        if similar:
-            feedback += f" Is it `{by_lower_case[similar[0]]}`? Rename that."
-        causes = [p for p in problems if self.function in p.report + p.broken_code]
-        status = Status.INVALID if similar or causes else Status.BLANK
-        feedback = paragraphs(feedback, problems_section(causes))
-        return Verdict(status, note="missing_function", feedback=feedback)
+        return missing(self.function, file, defined, problems)
 
     def _judge(self, process: Process, problems: list[Problem]) -> Verdict:
         from grader.kinds.code.checking import Student, Wrong
@@ -147,17 +114,12 @@ class FunctionRun:
         except (Stopped, Raised) as error:
             verdict = _failure(error)
             if isinstance(error, Raised) and error.kind == "NotImplementedError":
-                feedback = f"`{self.function}`, or a function that it uses, is not written yet."
-                return Verdict(Status.BLANK, note="not_written", feedback=feedback)
+                return not_written(self.function)
         if verdict.status in (Status.INCORRECT, Status.PARTIAL):
             called = student.last_call and f"In the call {student.last_call}:\n"
             feedback = paragraphs(called + verdict.feedback, problems_section(problems))
             verdict = replace(verdict, feedback=feedback)
-        return replace(verdict, image=student.image, remarks=tuple(student.remarks.items()))
-
-
-def _searchable(content: bytes) -> bytes:
-    return content.replace(b"\0", b"").replace(b"\\n", b" ")
+        return replace(verdict, image=student.image(), remarks=tuple(student.remarks.items()))
 
 
 def _scored(score: object) -> Verdict:

@@ -16,6 +16,7 @@ from pathlib import Path, PurePosixPath
 
 from grader.errors import InputError
 from grader.kinds.base import CodeJob
+from grader.kinds.code.finding import find_modules
 from grader.kinds.code.wording import paragraphs
 from grader.sandbox import launch, sources, wire
 from grader.sandbox.limits import Limits
@@ -43,7 +44,7 @@ def grade(
     job: CodeJob, tests: Path, wanted: list[str], staff_files: Mapping[str, bytes], limits: Limits
 ) -> Verdict | None:
     """None if none of the `wanted` files was handed in."""
-    found = {name: _find(job.files, name, only=len(wanted) == 1) for name in wanted}
+    found = find_modules(job.files, wanted)
     modules, used, folders = {}, [], []
     for name, actual in found.items():
         module = ".".join(PurePosixPath(name).with_suffix("").parts)
@@ -64,14 +65,6 @@ def grade(
     closed = (job.course, *job.closed)
     run = SuiteJob(tests, files, modules, folders[0], staff_files, closed, job.own_code, limits)
     return replace(_verdict(run), read_as=", ".join(used))
-
-
-def _find(files: Mapping[str, bytes], name: str, only: bool) -> str | None:
-    """The file itself or a renamed copy. Where one file is wanted, any lone file will do."""
-    candidates = sources.code_files(files, name)
-    stem = PurePosixPath(name).stem.lower()
-    alike = [each for each in candidates if stem in PurePosixPath(each).stem.lower()]
-    return next(iter(alike or (candidates if only and len(candidates) == 1 else [])), None)
 
 
 def _verdict(job: SuiteJob) -> Verdict:
