@@ -55,7 +55,7 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if argv is None else argv)
+    words = sys.argv[1:] if argv is None else [*argv]  # `list` here is the command's module.
     after_option = {index + 1 for index, word in enumerate(words) if word == "--course"}
     chosen = next((w for i, w in enumerate(words) if w in COMMANDS and i not in after_option), None)
     args = _parser(chosen).parse_args(words)
