@@ -18,16 +18,17 @@ from grader.gradescope.grading import Graded, grade_submission, write_stand_in
 from grader.gradescope.metadata import Metadata, read_metadata
 from grader.gradescope.results import write_results
 from grader.grading import overrides_file
-from grader.grading.files import read_files
+from grader.grading.files import Files, Source, read_files
 from grader.grading.judging import judge_pair, judge_part
 from grader.grading.marking import CodeRules
-from grader.grading.submission import assignment_of
+from grader.grading.policy import policy_for
 from grader.grading.statement import exercise_text
+from grader.grading.submission import assignment_of
 from grader.grading.template import write_sheet
 from grader.verdicts import Verdict
 
 if TYPE_CHECKING:
-    from grader.grading.notebook import Checked
+    from grader.rendering.notebook import Checked
 
 Place = Path | str
 AnyCourse = Course | Place | None
@@ -96,15 +97,17 @@ def check(
     course: AnyCourse = None,
 ) -> "Checked":
     """One answer, with as much feedback as the assignment's policy allows."""
-    from grader.grading.notebook import Checked
-    from grader.grading.policy import policy_for
+    from grader.rendering.notebook import Checked
 
     opened = _opened(course)
     exercise = _as_assigned(opened, part, assignment, student)
     wanted = opened.part(part).id
     found = next(each for each in exercise.parts if each.id == wanted)
     typed = _as_typed(answer)
-    return Checked(found, typed, judge_part(found, typed), policy_for(opened, exercise.id))
+    policy = (
+        opened.assignment(assignment).feedback if assignment else policy_for(opened, exercise.id)
+    )
+    return Checked(found, typed, judge_part(found, typed), policy)
 
 
 def judge(part: str, answer: object, *, student: str = "", course: AnyCourse = None) -> Verdict:
@@ -139,11 +142,11 @@ def grade(
     given = (source, metadata, overrides or overrides_file.default_path(opened, name))
     inputs = [Path(place) for place in given if isinstance(place, Path | str)]
     if out:
-        _refuse_to_overwrite(Path(out), inputs)
+        _refuse_to_overwrite(Path(out), inputs + _handed_in(source, files))
         write_stand_in(Path(out), known)
     decisions = overrides_file.load(opened, name, overrides)
-    closed = (path for path in (*inputs, Path(out or "")) if path.is_file() or path in inputs)
-    graded = grade_submission(opened, name, files, known, decisions, CodeRules(closed=(*closed,)))
+    closed = tuple(path for path in map(Path, filter(None, [*inputs, out])) if _is_stored(path))
+    graded = grade_submission(opened, name, files, known, decisions, CodeRules(closed=closed))
     if out:
         write_results(Path(out), graded.results)
     return graded
@@ -191,6 +194,17 @@ def _as_assigned(course: Course, label: str, assignment: str | None, student: st
         choices = " or ".join(each.id for each in holders)
         raise GraderError(f"The numbers in {exercise.id} depend on --assignment: {choices}.")
     return course.assigned(holders[0], exercise.id, student) if holders else exercise
+
+
+def _is_stored(path: Path) -> bool:
+    return path.is_file() or path.is_dir()
+
+
+def _handed_in(source: Source, files: Files) -> list[Path]:
+    """The student's own files in a folder. Earlier results may lie among them."""
+    if not isinstance(source, Path):
+        return []
+    return [source / name for name in files.contents if not name.endswith(".json")]
 
 
 def _refuse_to_overwrite(out: Path, inputs: list[Path]) -> None:

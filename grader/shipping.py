@@ -11,6 +11,7 @@ GRADING_NEEDS = (
     "beautifulsoup4",
     "lark",
     "platformdirs",
+    "pylatexenc",
     "python-flint",
     "striprtf",
     "webencodings",

@@ -12,7 +12,7 @@ SHEET_BYTES = 4 * MEGABYTE
 _AROUND = {
     **dict.fromkeys(("sup", "m:sup"), ("^(", ")")),
     **dict.fromkeys(("sub", "m:sub"), ("_{", "}")),
-    **dict.fromkeys(("p", "div", "li", "tr", "pre", "h1", "h2", "h3", "h4", "w:p"), ("", "\n")),
+    **dict.fromkeys(("p", "div", "li", "tr", "pre", "h1", "h2", "h3", "h4", "w:p"), ("\n", "\n")),
     **dict.fromkeys(("td", "th", "w:tab"), ("", " ")),
     **dict.fromkeys(("br", "w:br", "w:cr"), ("\n", "")),
     "w:nobreakhyphen": ("-", ""),
@@ -20,7 +20,7 @@ _AROUND = {
     "m:den": ("(", "))"),
 }
 _WORD_SCRIPTS = {"superscript": "sup", "subscript": "sub"}
-_UNSEEN = ("head", "script", "style", "del", "s", "strike", "w:del", "w:instrtext")
+_UNSEEN = ("head", "title", "script", "style", "del", "s", "strike", "w:del", "w:instrtext")
 # These become a character that no answer may hold, so the part is refused and never misread.
 _DRAWN = ("img", "math", "w:drawing", "w:object", "w:sym", "m:nary", "m:rad", "m:acc", "m:bar")
 _DRAWN_TOO = ("m:d", "m:m", "m:eqarr", "m:limlow", "m:limupp", "m:groupchr", "m:spre", "m:type")
@@ -74,4 +74,4 @@ def _from_markup(markup: str) -> str:
         elif name in _AROUND and (name not in ("m:sup", "m:sub") or tag.get_text()):
             tag.insert(0, _AROUND[name][0])
             tag.append(_AROUND[name][1])
-    return page.get_text().replace("\xa0", " ")
+    return re.sub(r"\n+", "\n", page.get_text().replace("\xa0", " ")).lstrip("\n")

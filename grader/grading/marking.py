@@ -1,6 +1,8 @@
 """Every part of one student's paper, judged."""
 
-from collections.abc import Callable, Mapping
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +15,7 @@ from grader.grading.follow_through import followed
 from grader.grading.judging import judge_part
 from grader.grading.report import Mark, Report
 from grader.kinds.base import CodeJob, CodeKind
+from grader.maths.sympy_client import SYMPY_ALLOWED
 from grader.verdicts import Verdict
 
 
@@ -56,9 +59,21 @@ def mark_work(
             elif answer.problem:
                 verdict = Verdict.invalid(answer.problem)
             else:
-                verdict = followed(part, answer.text, judge(part, answer.text), marks)
+                with _hurried(rules):
+                    verdict = followed(part, answer.text, judge(part, answer.text), marks)
             marks.append(Mark(part, answer.text, verdict, answer.line))
     return Report(paper, _with_remarks(marks), work.notices)
+
+
+@contextmanager
+def _hurried(rules: CodeRules | None) -> Iterator[None]:
+    """Past the deadline, what only SymPy could settle is left for staff."""
+    overdue = rules and rules.deadline is not None and time.monotonic() > rules.deadline
+    token = SYMPY_ALLOWED.set(SYMPY_ALLOWED.get() and not overdue)
+    try:
+        yield
+    finally:
+        SYMPY_ALLOWED.reset(token)
 
 
 def _with_remarks(marks: list[Mark]) -> list[Mark]:

@@ -1,12 +1,13 @@
 """An exercise as text for a terminal."""
 
+import re
 import textwrap
 
 from grader.course.key import Exercise, Part
-from grader.grading.plain_text import lettered_steps, plain_text, points_text
-from grader.kinds.base import CodeKind
+from grader.grading.plain_text import lettered_steps, plain_text, points_text, takes_names
 
 _WIDTH = 96
+_LAID_OUT = re.compile(r"^(?:\| |[-*] |  |```|1\. )", re.MULTILINE)
 
 
 def exercise_text(exercise: Exercise) -> str:
@@ -19,24 +20,21 @@ def exercise_text(exercise: Exercise) -> str:
 
 
 def _part_text(part: Part) -> str:
-    has_names = part.scope.symbols and not part.kind.manual and not isinstance(part.kind, CodeKind)
     paragraphs = [
-        plain_text(part.ask),
-        *lettered_steps(part),
-        f"Answer: {part.kind.instructions()}",
-        *([f"Names: {'; '.join(part.scope.described())}"] if has_names else []),
+        _wrapped(plain_text(part.ask)),
+        *(_wrapped(step, hanging="   ") for step in lettered_steps(part)),
+        _wrapped(f"Answer: {part.kind.instructions()}"),
     ]
-    body = textwrap.indent("\n".join(map(_wrapped, paragraphs)), "    ")
+    if takes_names(part):
+        paragraphs.append(_wrapped(f"Names: {'; '.join(part.scope.described())}"))
+    body = textwrap.indent("\n".join(paragraphs), "    ")
     return f"{part.id} [{points_text(part.points)}]\n{body}"
 
 
-def _wrapped(text: str) -> str:
+def _wrapped(text: str, hanging: str = "") -> str:
     """Prose is filled again, since maths gets shorter. Lists, tables and code keep their lines."""
-    return "\n\n".join(
-        paragraph
-        if any(
-            line.startswith(("|", "- ", "* ", "  ", "```", "1. ")) for line in paragraph.split("\n")
-        )
-        else textwrap.fill(paragraph, _WIDTH, break_on_hyphens=False, break_long_words=False)
-        for paragraph in text.split("\n\n")
+    wrapper = textwrap.TextWrapper(
+        _WIDTH, subsequent_indent=hanging, break_on_hyphens=False, break_long_words=False
     )
+    paragraphs = text.split("\n\n")
+    return "\n\n".join(p if _LAID_OUT.search(p) else wrapper.fill(p) for p in paragraphs)

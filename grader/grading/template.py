@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from grader.course.course import Paper
 from grader.course.key import Part
-from grader.grading.plain_text import lettered_steps, plain_text, points_text
+from grader.grading.plain_text import lettered_steps, plain_text, points_text, takes_names
 from grader.kinds.base import CodeKind
 
 _WIDTH = 100
@@ -30,8 +30,8 @@ def _block(part: Part, answer: str) -> str:
     ask = f"{plain_text(part.ask)} [{points_text(part.points)}]"
     if isinstance(part.kind, CodeKind):
         return _comment(f"{part.id} is code, not typed here. {ask}", part.kind.instructions())
-    names = "" if part.kind.manual else ", ".join(part.scope.allowed())
-    how = part.kind.instructions() + (f" Names: {names}." if names else "")
+    names = f" Names: {', '.join(part.scope.allowed())}." if takes_names(part) else ""
+    how = part.kind.instructions() + names
     lines = answer.strip().splitlines()
     typed = "".join(f"\n    {line}" for line in lines) if len(lines) > 1 else f" {answer.strip()}"
     return f"{_comment(ask, *lettered_steps(part), how)}\n{part.id}:{typed}"
