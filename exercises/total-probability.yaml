@@ -35,12 +35,16 @@ parts:
     kind: expr
     symbols:
       x: real
-      f: {function: true, domain: nonnegative}
-      g: {function: true, domain: nonnegative}
+      f:  # Real densities, so that dividing by their integral changes nothing.
+        domain: nonnegative
+        examples: ["16/(pi*(4 + (t - 1/2)^2)^2)", "54/(pi*(9 + (t + 1)^2)^2)"]
+      g:
+        domain: nonnegative
+        examples: ["3/(5 + (t + 1/3)^2)", "(1 + t^2/2)/(7 + (t - 1)^2)", "4/(9 + t^2) + 1/5"]
     ask: >
       Now let $X$ be any random variable with a density $f(x)$ on the real line, let $E$ be an
       event, and write $g(x) = P(E \mid X = x)$. Express $P(E)$ in terms of $f$ and $g$.
-    solution: Average the conditional chance over the distribution of $X$. $$P(E) = {{formula}}$$
+    solution: Average the conditional chance over the distribution of $X$.
     mistakes:
       - answer: integrate(f(x)*g(x), (x, 0, 1))
         hint: Which values can $X$ take now?

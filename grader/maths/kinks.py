@@ -68,6 +68,15 @@ def _levelled(node: Node, family: str) -> Node:
     return node._replace(args=tuple(_levelled(arg, family) for arg in node.args))
 
 
+def _moving_names(node: Node) -> set[str]:
+    """A subscript only picks a member, so there is no crossing to find along it."""
+    if node.op == "member":
+        return {tree.family_key(node.label)}
+    if node.op in tree.BINDERS or not node.args:
+        return tree.free_names(node)
+    return set().union(*map(_moving_names, node.args))
+
+
 def _is_monomial(node: Node) -> bool:
     """Its sign changes only where a name's does, and the ordinary probes cover that."""
     if node.op in ("mul", "div", "neg"):
@@ -106,7 +115,7 @@ def _zeros(
     if probes.definitions:
         node = tree.substitute(node, probes.definitions)
     evaluator = Evaluator()
-    for key in sorted(tree.free_names(node) & probes.symbols.keys()):
+    for key in sorted(_moving_names(node) & probes.symbols.keys()):
         symbol = probes.symbols[key]
         if symbol.function:
             continue

@@ -3,7 +3,7 @@
 from grader.maths import tree
 from grader.maths.notation.brackets import between, split, top_level, type_at
 from grader.maths.notation.parser import parse, parse_condition
-from grader.maths.notation.scanner import Tokens
+from grader.maths.notation.scanner import Token, Tokens
 from grader.maths.scope import Scope
 from grader.maths.tree import Node
 
@@ -13,7 +13,7 @@ _OTHERWISE = ("otherwise", "else", "elsewhere")
 
 def without_proviso(tokens: Tokens, scope: Scope) -> tuple[Tokens, tuple[Node, ...]]:
     """The first formula, and the rest of the piecewise definition that follows it, if any."""
-    if not any(token.type == "RELATION" for token in tokens) or tokens[0].text == "if":
+    if not any(map(_is_sign, tokens)) or tokens[0].text == "if":
         return tokens, ()
     cuts = [index for index, _ in top_level(tokens) if _ends_clause(tokens, index)]
     first, *clauses = between(tokens, cuts)
@@ -49,7 +49,11 @@ def _cases(
 
 
 def _signs(clause: Tokens) -> list[str]:
-    return [token.text for _, token in top_level(clause) if token.type == "RELATION"]
+    return [token.text for _, token in top_level(clause) if _is_sign(token)]
+
+
+def _is_sign(token: Token) -> bool:
+    return token.type == "RELATION" or (token.text == "in" and token.gap > 0)
 
 
 def _ends_clause(tokens: Tokens, index: int) -> bool:
