@@ -18,6 +18,7 @@ from statistics import fmean, median
 from grader.course.course import Course
 from grader.grading.quoting import visible
 from grader.regrade.batch import Progress, regrade
+from grader.regrade.crew import collect_seldom
 from grader.regrade.findings import Findings
 from grader.regrade.settings import Options
 
@@ -71,6 +72,7 @@ def _count(text: str) -> int:
 
 def run(args: argparse.Namespace) -> None:
     started = time.monotonic()
+    collect_seldom()
     options = Options(
         args.export,
         args.assignment,

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -28,6 +29,7 @@ from grader.regrade.judging import Pile
 from grader.regrade.kit import Kit
 from grader.regrade.marking import Marker, Script, absent, flag_repeats
 from grader.regrade.page import report_page
+from grader.regrade.reading import Handed, read_all
 from grader.regrade.records import Finder, Record, Run
 from grader.regrade.roster import Roster
 from grader.regrade.settings import Options
@@ -118,8 +120,12 @@ class _Batch:
                 findings.before[script.record.id] = script.baseline.total
                 findings.changes += changes_of(script.record, script.baseline)
         self._audit(findings, chosen)
-        advance = self.progress("Grouping answers", len(self.parts))
-        findings.groups = find_groups(records, self.parts, self.kit, self.crew, advance)
+        advance = self.progress("Writing results", len(records))
+        results = partial(
+            outputs.write_results, options.out / "results", self.course, findings, advance
+        )
+        findings.groups = find_groups(records, self.parts, self.kit, self.crew, meanwhile=results)
+        self.progress("Writing the report", 0)
         self._write(findings)
         return findings
 
@@ -177,9 +183,11 @@ class _Batch:
         pile = Pile(self.kit)
         never_lower = bool(self.options.never_lower)
         marker = Marker(self.course, self.assignment.id, self.only, pile, self.decider, never_lower)
-        advance = self.progress("Reading submissions", len(scripts))
-        for script in scripts:
-            marker.read(script)
+        admitted = list(filter(marker.admit, scripts))
+        handed = [Handed(script.submission.items, script.record.holder) for script in admitted]
+        advance = self.progress("Reading submissions", len(admitted))
+        for position, reading in read_all(handed, self.kit, self.crew):
+            marker.take(admitted[position], reading)
             advance(1)
         if resumed := pile.judge(self.crew, self.journal, self.progress("Judging", len(pile))):
             self.notes.append(f"Resumed: {resumed:,} of {len(pile):,} pieces of work were judged.")
@@ -238,8 +246,6 @@ class _Batch:
         files = {name: text.encode() for name, text in texts.items()}
         page, stored = report_page(findings, out), store.run_bytes(run)
         store.archive(out, files | {store.RUN_FILE: stored})
-        advance = self.progress("Writing results", len(records))
-        outputs.write_results(out / "results", self.course, findings, advance)
         for name, content in (files | {"report.html": page}).items():
             write_atomically(out / name, content)
         write_atomically(out / store.RUN_FILE, stored)

@@ -1,5 +1,6 @@
 """Where tasks run: in this process, on every core, or on a Dask cluster."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -27,16 +28,23 @@ class Crew(ABC):
     shares_disk = True
 
     def map(
-        self, function: Callable[[Task], Result], tasks: Iterable[Task]
+        self,
+        function: Callable[[Task], Result],
+        tasks: Iterable[Task],
+        meanwhile: Callable[[], None] | None = None,
     ) -> Iterator[tuple[Task, Result | None]]:
         """In any order, with None for a task that kills whatever process runs it.
 
-        Only a few tasks are drawn ahead, since they may hold students' files.
+        Only a few tasks are drawn ahead, since they may hold students' files. With `meanwhile`,
+        all are started, and this process does that while they run.
         """
         waiting = iter(tasks)
         running: dict[Future[Result], Task] = {}
+        if meanwhile:
+            running = {self.submit(function, task): task for task in waiting}
+            meanwhile()
         while True:
-            for task in islice(waiting, 4 * self.size - len(running)):
+            for task in islice(waiting, max(3 * self.size - len(running), 0)):
                 running[self.submit(function, task)] = task
             if not running:
                 return
@@ -100,9 +108,15 @@ class Cores(Crew):
         self._pool.shutdown(cancel_futures=True)
 
 
+def collect_seldom() -> None:
+    """A batch keeps most of what it makes, so looking for cycles at the usual rate is wasted."""
+    gc.set_threshold(50_000, 20, 100)
+
+
 def _follow_parent() -> None:
     """A worker leaves Ctrl-C to the main process, and does not outlive it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    collect_seldom()
 
     def watch() -> None:
         if parent := multiprocessing.parent_process():

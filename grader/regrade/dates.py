@@ -1,6 +1,7 @@
 """Times as people and platforms write them. One that could mean two things is refused."""
 
 import re
+from contextlib import suppress
 from datetime import datetime, timedelta, timezone, tzinfo
 
 from dateutil import parser, tz
@@ -8,6 +9,7 @@ from dateutil import parser, tz
 from grader.errors import GraderError
 
 _EXAMPLE = "Write it as 2030-02-03 23:59 -08:00."
+_ISO = re.compile(r"(\d{4}-\d\d-\d\d[ T]\d\d:[\d:.]+) ?(Z|[+-]\d\d:?\d\d)")
 _DEFAULTS = (datetime(2000, 1, 1, 1), datetime(2004, 3, 3, 2))
 
 
@@ -23,7 +25,9 @@ def read_time(text: str, zone: tzinfo | None = None) -> datetime:
     """`zone` is for a time that gives no offset of its own."""
     # To dateutil, as to POSIX, UTC+1 is an hour behind.
     cleaned = re.sub(r"(?:UTC|GMT)\s*(?=[+-]\d)", "", " ".join(text.split()))
-    cleaned = re.sub(r"(?<=\d\d:\d\d)\s?:(?=\d\d)", ":", cleaned)
+    if iso := _ISO.fullmatch(cleaned):  # What platforms write, and far quicker to read.
+        with suppress(ValueError):
+            return parser.isoparse(iso[1] + iso[2])
 
     def offset_of(name: str | None, seconds: int | None) -> tzinfo | None:
         if name and seconds is None:

@@ -48,7 +48,7 @@ def find_groups(
     parts: Mapping[tuple[str, int], Part],
     kit: Kit,
     crew: Crew,
-    advance: Callable[[int], None],
+    meanwhile: Callable[[], None],
 ) -> list[Group]:
     """In the order of `parts`, and largest first within each."""
     writers: dict[tuple[str, int], dict[str, list[Record]]] = {
@@ -70,9 +70,8 @@ def find_groups(
         if by_answer
     ]
     tasks.sort(key=lambda task: -sum(map(len, task.counts)))
-    advance(len(parts) - len(tasks))
     found: dict[tuple[str, int], list[Group]] = {}
-    for task, classes in crew.map(run_grouping, tasks):
+    for task, classes in crew.map(run_grouping, tasks, meanwhile):
         key = task.part, task.variant
         groups = [
             Group(*key, texts[0], [record for text in texts for record in writers[key][text]])
@@ -81,7 +80,6 @@ def find_groups(
         found[key] = sorted(groups, key=lambda group: -len(group.members))
         if not parts[key].kind.manual:
             _raise_doubts(found[key], records)
-        advance(1)
     return [group for key in parts for group in found.get(key, ())]
 
 

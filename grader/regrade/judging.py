@@ -10,20 +10,16 @@ from grader.course.key import Exercise
 from grader.errors import InputError
 from grader.grading.files import Item, collect
 from grader.grading.marking import Answer, Work, mark_work
-from grader.grading.overrides import code_digest
 from grader.kinds.base import CodeKind
 from grader.regrade.crew import Crew
 from grader.regrade.kit import Kit
+from grader.regrade.reading import Reading, Typed
 from grader.regrade.records import Outcome
 from grader.regrade.store import Journal
 from grader.verdicts import Verdict
 
 _SMALLEST_TASK, _LARGEST_TASK = 100, 1_000
 _DIED = Verdict.error("crash", "The process that was judging this died, twice.")
-_UNANSWERED = Answer("")
-
-Typed = str | tuple[str, str, str]
-"""An answer, with the note and the message of any problem that the sheet gave it."""
 
 
 @dataclass(slots=True)
@@ -57,17 +53,16 @@ class Pile:
     def __len__(self) -> int:
         return len(self._pieces)
 
-    def add(self, exercise: Exercise, work: Work, items: list[Item]) -> Piece:
-        typed = (_typed(work.answers.get(part.id, _UNANSWERED)) for part in exercise.parts)
+    def add(self, exercise: Exercise, reading: Reading, items: list[Item]) -> Piece:
+        typed = (reading.answers.get(part.id, "") for part in exercise.parts)
         answers = tuple(self._texts.setdefault(text, text) for text in typed)
         has_code = any(isinstance(part.kind, CodeKind) for part in exercise.parts)
-        files = [(n, blake2b(data).digest()) for n, data in work.files.items()] if has_code else []
-        key = (exercise.id, exercise.variant, answers, *files)
+        key = (exercise.id, exercise.variant, answers, reading.files if has_code else "")
         if (piece := self._pieces.get(key)) is None:
             digest = blake2b(ascii((self._kit.digest, key)).encode(), digest_size=16).hexdigest()
             piece = self._pieces[key] = Piece(exercise, answers, digest)
             if has_code:
-                piece.code, piece.items = code_digest(work.files), items
+                piece.code, piece.items = reading.code, items
         return piece
 
     def judge(self, crew: Crew, journal: Journal, advance: Callable[[int], None]) -> int:
@@ -112,11 +107,6 @@ class Pile:
                 self._outcomes[key] = outcome
             outcomes.append(outcome)
         piece.outcomes = tuple(outcomes)
-
-
-def _typed(answer: Answer) -> Typed:
-    problem = answer.problem
-    return (answer.text, problem.note, problem.message) if problem else answer.text
 
 
 def _answer(typed: Typed) -> Answer:

@@ -38,7 +38,9 @@ class Kit:
 
     @staticmethod
     def of(course: Course, assignment: str, closed: tuple[Path, ...], shares_disk: bool) -> "Kit":
-        key = json.dumps(course.snapshot(assignment)).encode()
+        key = json.dumps(
+            course.snapshot(assignment) | {"every_exercise": course.exercise_ids}
+        ).encode()
         paths = source_files(course.root / "reference")
         whole = sha256(key + (digest(paths) + _grader_digest()).encode()).hexdigest()
         files = (
@@ -69,18 +71,21 @@ class Desk:
             for name, content in kit.reference.items():
                 (root / name).parent.mkdir(parents=True, exist_ok=True)
                 (root / name).write_bytes(content)
-        self._course = Course(root, json.loads(zlib.decompress(kit.key)))
-        self._assignment = self._course.assignment(kit.assignment)
+        key = json.loads(zlib.decompress(kit.key))
+        self.course = Course(root, key)
+        # A label from another assignment is then known for one, as it is to `grader grade`.
+        self.course.exercise_ids = key["every_exercise"]
+        self._assignment = self.course.assignment(kit.assignment)
         self.rules = CodeRules(closed=kit.closed)
         self._parts: dict[int, Part] = {}
         self._judged = lru_cache(_REMEMBERED_VERDICTS)(self._judge)
 
     def paper(self, exercise: str, variant: int) -> Paper:
         """One exercise alone: no verdict depends on the answers to another."""
-        return Paper(self._course, self._assignment, [self._course.exercise(exercise, variant)])
+        return Paper(self.course, self._assignment, [self.course.exercise(exercise, variant)])
 
     def part(self, part: str, variant: int) -> Part:
-        return self._course.part(part, variant)
+        return self.course.part(part, variant)
 
     def judge(self, part: Part, typed: str) -> Verdict:
         self._parts[id(part)] = part

@@ -3,16 +3,14 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
-from grader.course.course import Course
-from grader.errors import GraderError
-from grader.grading.course_policy import admission, variant_holder
-from grader.grading.files import collect
-from grader.grading.overrides import TOTAL, code_digest
-from grader.grading.submission import read_submission
+from grader.course.course import Course, Paper
+from grader.grading.course_policy import Lateness, admission
+from grader.grading.overrides import TOTAL
 from grader.kinds.base import CodeKind
 from grader.regrade.decisions import Decider, keep_from_lowering, keep_through_faults
 from grader.regrade.enrolment import lateness_of
 from grader.regrade.judging import Piece, Pile
+from grader.regrade.reading import Reading
 from grader.regrade.records import Record
 from grader.regrade.submissions import Submission
 
@@ -50,44 +48,41 @@ class Marker:
     decider: Decider
     never_lower: bool
 
-    def read(self, script: Script) -> None:
-        """Never raises: trouble with one submission is a flag on its row."""
-        try:
-            self._read(script)
-        except Exception as error:
-            cause = error if isinstance(error, GraderError) else f"{type(error).__name__}: {error}"
-            script.pieces = []
-            self._nothing_to_grade(script, f"It could not be graded. {cause}")
-
-    def _read(self, script: Script) -> None:
+    def admit(self, script: Script) -> bool:
+        """Applies the course's policy, and says whether the submission is to be read."""
         submission, record = script.submission, script.record
         rules = self.course.assignment(self.assignment)
         record.late = lateness_of(rules, submission)
         if rules.late and not submission.on_time and not (submission.submitted and submission.due):
-            script.record.add_flag("Its dates are unknown, so no late penalty was applied.")
+            record.add_flag("Its dates are unknown, so no late penalty was applied.")
         if submission.submitted:
             entry = admission(rules.attempts, submission.submitted, submission.history)
             record.notices += filter(None, [entry.notice])
             if entry.standing:
                 script.refused = True
                 script.standing = submission.history[entry.standing] or submission.scored
-                script.record.add_flag(
-                    f"{entry.notice} An export lacks that attempt's files to regrade."
-                )
-                record.graded = script.standing is not None
-                return
-        holder = variant_holder([person.email for person in record.people if person.email])
-        if rules.variants and not holder:
-            raise GraderError("Each student has their own numbers, and its email is unknown.")
-        paper = self.course.paper(self.assignment, holder)
-        files = collect(submission.items)
-        work = read_submission(files, paper)
-        record.notices += work.notices
-        runs_code = any(isinstance(part.kind, CodeKind) for part in paper.parts.values())
-        if not work.answers and not (runs_code and code_digest(work.files)):
-            self._nothing_to_grade(script, " ".join(work.notices) or "It holds no code.")
-        elif files.notices:
-            script.record.add_flag(" ".join(files.notices))
+                record.add_flag(f"{entry.notice} An export lacks that attempt's files to regrade.")
+                record.late, record.graded = Lateness(), script.standing is not None
+                return False
+        if rules.variants and not record.holder:
+            self._nothing_to_grade(
+                script, "Its numbers are drawn from its email, which is unknown."
+            )
+            return False
+        return True
+
+    def take(self, script: Script, reading: Reading | str) -> None:
+        """Puts on the pile what has to be judged."""
+        if isinstance(reading, str):
+            self._nothing_to_grade(script, f"It could not be read. {reading}")
+            return
+        submission, record = script.submission, script.record
+        paper = self.course.paper(self.assignment, record.holder)
+        record.notices += reading.notices
+        if not reading.answers and not (reading.code and _runs_code(paper)):
+            self._nothing_to_grade(script, " ".join(reading.notices) or "It holds no code.")
+        elif reading.unread:
+            record.add_flag(" ".join(reading.unread))
         script.parts = paper.parts.keys()
         if script.standing:
             return
@@ -99,7 +94,7 @@ class Marker:
             record.outcomes = {part: source.outcomes[part] for part in left}
             record.decisions = {p: source.decisions[p] for p in left if p in source.decisions}
         script.pieces = [
-            self.pile.add(exercise, work, submission.items)
+            self.pile.add(exercise, reading, submission.items)
             for exercise in paper.exercises
             if any(part.id in script.parts for part in exercise.parts)
         ]
@@ -152,6 +147,10 @@ def flag_repeats(records: list[Record]) -> None:
         for record in found if len(found) > 1 else ():
             if (text := f"{email} has {len(found)} submissions.") not in record.flag:
                 record.add_flag(text)
+
+
+def _runs_code(paper: Paper) -> bool:
+    return any(isinstance(part.kind, CodeKind) for part in paper.parts.values())
 
 
 def _earned_by_itself(record: Record) -> bool:

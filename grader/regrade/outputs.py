@@ -6,11 +6,10 @@ from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
 
-from grader.course.course import Course, Paper
+from grader.course.course import Course
 from grader.course.key import Json, Part
 from grader.errors import GraderError
 from grader.gradescope.results import bare_results, results_of, results_text
-from grader.grading.course_policy import variant_holder
 from grader.grading.judging import BLANK
 from grader.grading.overrides import TOTAL, Override, awarded, overridden
 from grader.grading.report import Mark, Report
@@ -72,7 +71,7 @@ def write_results(
 
 def _results(course: Course, assignment: str, record: Record) -> Json:
     try:
-        paper = _paper(course, assignment, record)
+        paper = course.paper(assignment, record.holder)
     except GraderError:
         paper = None
     if paper is None or not record.outcomes.keys() & paper.parts.keys():
@@ -82,10 +81,6 @@ def _results(course: Course, assignment: str, record: Record) -> Json:
     by_marks = round(report.score - record.late.penalty(report.score), 4)
     total = record.total if TOTAL in record.decisions or record.total != by_marks else None
     return results_of(report, record.late, record.due, total)
-
-
-def _paper(course: Course, assignment: str, record: Record) -> Paper:
-    return course.paper(assignment, variant_holder([p.email for p in record.people if p.email]))
 
 
 def _mark(record: Record, part: Part) -> Mark:

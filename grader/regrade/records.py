@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import Literal, NamedTuple
 
 from grader.course.key import Json
-from grader.grading.course_policy import Lateness
+from grader.grading.course_policy import Lateness, variant_holder
 from grader.grading.overrides import student_key
 from grader.verdicts import Verdict
 
@@ -70,6 +70,11 @@ class Record:
     @property
     def name(self) -> str:
         return ", ".join(p.name or p.email for p in self.people if p.name or p.email) or self.id
+
+    @property
+    def holder(self) -> str:
+        """The email that the variants are drawn from."""
+        return variant_holder([person.email for person in self.people if person.email])
 
     def answers_to(self, student: str) -> bool:
         """Whether a TA could mean this submission: by email, student id, name or its own id."""

@@ -1,0 +1,81 @@
+"""Reading every submission's sheet, in the workers."""
+
+from collections.abc import Iterator, Sequence
+from hashlib import blake2b
+from typing import NamedTuple
+
+from grader.grading.files import MEGABYTE, Files, Item, collect
+from grader.grading.overrides import code_digest
+from grader.grading.submission import read_submission
+from grader.regrade.crew import Crew
+from grader.regrade.kit import Kit
+
+_MOST_SUBMISSIONS, _MOST_BYTES = 50, 4 * MEGABYTE
+"""In one task."""
+
+Typed = str | tuple[str, str, str]
+"""An answer, with the note and the message of any problem that the sheet gave it."""
+
+
+class Handed(NamedTuple):
+    items: list[Item]
+    holder: str
+    """The email that the variants are drawn from."""
+
+
+class Reading(NamedTuple):
+    answers: dict[str, Typed]
+    notices: list[str]
+    """For the student."""
+    unread: list[str]
+    """Those of the notices that tell of files which could not be had."""
+    code: str
+    files: str
+    """A digest of every file and its name."""
+
+
+class _Task(NamedTuple):
+    kit: Kit
+    handed: dict[int, tuple[Files, str]]
+
+
+def read_all(handed: Sequence[Handed], kit: Kit, crew: Crew) -> Iterator[tuple[int, Reading | str]]:
+    """Each one's position, with its reading or with why there is none. In any order."""
+    waiting = set(range(len(handed)))
+    for size in (_MOST_SUBMISSIONS, 1):  # What kills its process is tried again alone.
+        for _, readings in crew.map(_read_task, _tasks(handed, sorted(waiting), kit, size)):
+            waiting -= (readings or {}).keys()
+            yield from (readings or {}).items()
+    yield from ((position, "The process that was reading it died.") for position in waiting)
+
+
+def _tasks(handed: Sequence[Handed], positions: list[int], kit: Kit, size: int) -> Iterator[_Task]:
+    task, held = _Task(kit, {}), 0
+    for position in positions:
+        files = collect(handed[position].items)
+        task.handed[position] = files, handed[position].holder
+        held += sum(map(len, files.contents.values()))
+        if len(task.handed) == size or held > _MOST_BYTES or position == positions[-1]:
+            yield task
+            task, held = _Task(kit, {}), 0
+
+
+def _read_task(task: _Task) -> dict[int, Reading | str]:
+    desk = task.kit.opened()
+    readings: dict[int, Reading | str] = {}
+    for position, (files, holder) in task.handed.items():
+        try:
+            work = read_submission(files, desk.course.paper(task.kit.assignment, holder))
+        except Exception as error:  # One submission must never stop the batch.
+            readings[position] = f"{type(error).__name__}: {error}"
+            continue
+        answers: dict[str, Typed] = {
+            part: (text, problem.note, problem.message) if problem else text
+            for part, (text, _, problem) in work.answers.items()
+        }
+        whole = blake2b(digest_size=16)
+        for name, content in work.files.items():
+            whole.update(ascii((name, len(content))).encode() + content)
+        code = code_digest(work.files)
+        readings[position] = Reading(answers, work.notices, files.notices, code, whole.hexdigest())
+    return readings
