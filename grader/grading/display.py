@@ -54,10 +54,17 @@ def report_lines(
     titles = {exercise.id: exercise.title for exercise in report.paper.exercises}
     column = max((len(mark.part.id) for mark in report.marks), default=0)
     yield [("title", visible(report.paper.assignment.title))]
+    untouched = []
     for exercise, group in groupby(views, key=lambda pair: pair[0].part.exercise):
+        if all(map(_is_just_blank, parts := list(group))):
+            untouched.append(exercise)
+            continue
         yield []
         yield [("title", visible(titles[exercise]))]
-        yield from _exercise(list(group), min(column, width - 28), width)
+        yield from _exercise(parts, min(column, width - 28), width)
+    if untouched:
+        yield []
+        yield from _paragraph("blank", f"Not started: {', '.join(untouched)}.", width)
     for notice in report.notices:
         yield []
         yield from _paragraph("notice", notice, width)
@@ -72,10 +79,16 @@ def report_lines(
         yield from _paragraph("title", f"{total} of {report.maximum:g} points: {tally}.", width)
 
 
+def _is_just_blank(pair: tuple[Mark, Shown]) -> bool:
+    """Blank code still says which file was expected, and `solution` still gives the answer."""
+    mark, view = pair
+    return view.status == "blank" and not view.answer and not isinstance(mark.part.kind, CodeKind)
+
+
 def _exercise(views: list[tuple[Mark, Shown]], column: int, width: int) -> Iterator[Line]:
     blank = []
     for mark, view in views:
-        if view.status == "blank" and not view.answer and not isinstance(mark.part.kind, CodeKind):
+        if _is_just_blank((mark, view)):
             blank.append(mark.part.name)
             continue
         yield heading(mark, view, column)
@@ -115,13 +128,16 @@ def body(mark: Mark, view: Shown, width: int, wrap: bool = True) -> Iterator[Lin
         read_as = read_as.replace(between, _BREAKS.get(between, "\n"))
     fields = {
         "read as": read_as,
-        "": feedback_text(mark.part, view),
+        feedback_label(view) * wrap: feedback_text(mark.part, view),
         "answer": view.answer,
         "solution": _without_latex(view.solution),
     }
     for label, text in fields.items():
-        role = "" if label else "feedback"
-        yield from _paragraph(role, text, width * wrap, f"{label:<{_LABEL}}" * bool(label or wrap))
+        yield from _paragraph("", text, width * wrap, label and label.ljust(_LABEL))
+
+
+def feedback_label(view: Shown) -> str:
+    return {"invalid": "to mend", "incorrect": "hint", "partial": "hint"}.get(view.status, "note")
 
 
 def feedback_text(part: Part, view: Shown) -> str:

@@ -1,14 +1,10 @@
 """Checking a submission with no key: only whether each answer can be read."""
 
-from collections.abc import Mapping
-from dataclasses import replace
-
 from grader.course.course import Course, Paper
-from grader.grading.judging import BLANK, UNCHECKED, read_part
+from grader.grading.judging import read_part
 from grader.grading.marking import Answer, Work
 from grader.grading.report import Mark, Report
 from grader.kinds.base import CodeKind
-from grader.sandbox.sources import code_files
 from grader.verdicts import Verdict
 
 
@@ -24,16 +20,10 @@ def read_work(paper: Paper, work: Work) -> Report:
     for part in paper.parts.values():
         answer = work.answers.get(part.id, Answer(""))
         if isinstance(part.kind, CodeKind):
-            verdict = _read_code(part.kind, work.files)
+            verdict = part.kind.read(work.files)
         elif answer.problem:
             verdict = Verdict.invalid(answer.problem)
         else:
             verdict = read_part(part, answer.text)
         marks.append(Mark(part, answer.text, verdict, answer.line))
     return Report(paper, marks, work.notices)
-
-
-def _read_code(kind: CodeKind, files: Mapping[str, bytes]) -> Verdict:
-    if not (names := code_files(files, kind.file)):
-        return replace(BLANK, feedback=f"No code was found: expected {kind.file} or a notebook.")
-    return replace(UNCHECKED, read_as=f"Code in {names[0]}, which was not run.")

@@ -19,6 +19,7 @@ _COLOURS = {
 }
 _GREY = "#7d8590"
 _WIDTH = 88
+_KEEP_BREAKS = '<span style="white-space:pre-wrap">{}</span>'
 
 
 class Checked:
@@ -56,12 +57,13 @@ class Checked:
         rows = {
             "Typed": self._typed_html(colour) if view.span or not view.read_as else "",
             "Read as": self._maths_html(self.typed, view.read_as),
-            "": f'<span style="white-space:pre-wrap">{feedback}</span>' * bool(feedback),
+            display.feedback_label(view).capitalize(): feedback and _KEEP_BREAKS.format(feedback),
             "Answer": self._maths_html(view.answer, view.answer),
             "Solution": prose_html(view.solution),
         }
         cells = "".join(
-            f'<div style="color:{_GREY}">{label}</div><div style="overflow-x:auto">{content}</div>'
+            f'<div style="color:{_GREY}">{label}</div>'
+            f'<div style="overflow-x:auto;padding:.3em 0">{content}</div>'
             for label, content in rows.items()
             if content
         )
@@ -74,7 +76,7 @@ class Checked:
             f'<span style="color:{_GREY}">&ensp;{escape(part.id)}&ensp;'
             f"{display.points_text(part, view)}</span>"
             '<div style="display:grid;grid-template-columns:max-content minmax(0,1fr);'
-            f'gap:.3em 1em;align-items:baseline">{cells}</div></div>'
+            f'gap:0 1em;align-items:baseline">{cells}</div></div>'
         )
 
     def _typed_html(self, colour: str) -> str:
@@ -99,4 +101,4 @@ class Checked:
         latex = kind.as_latex(kind.read(typed, scope)) if isinstance(kind, TypedKind) else ""
         if latex:
             return maths_html(rf"\displaystyle {latex}")
-        return f'<span style="white-space:pre-wrap">{escape(plain)}</span>'
+        return _KEEP_BREAKS.format(escape(plain))

@@ -8,11 +8,14 @@ from grader.course.key import Part
 from grader.errors import InputError
 from grader.grading.diagnosis.attempt import Attempt, Finding
 from grader.grading.diagnosis.entries import first_wrong_entry, rearranged
+from grader.grading.diagnosis.examples import is_slow
 from grader.grading.diagnosis.facts import broken_fact, fact_faults, other_bound
 from grader.grading.diagnosis.slips import open_slips, secret_slip
 from grader.grading.diagnosis.writing import false_link, rounded_coefficients, slips_of_the_pen
 from grader.kinds.base import TypedKind
+from grader.kinds.formula import Formula
 from grader.maths import values
+from grader.maths.normal_form import proves_equal
 from grader.maths.sympy_client import SYMPY_ALLOWED
 from grader.verdicts import Verdict
 
@@ -64,20 +67,28 @@ def _about_values(attempt: Attempt, mistake: Finding | None) -> list[Finding | N
     # Someone who only mistyped is not helped by hearing that the value makes no sense.
     first = next(slips_of_the_pen(attempt.part, pair), None) if pair else None
     first = first or broken_fact(attempt)
+    if mistake and first and first.note == "breaks_condition":
+        first = None  # Two of the author's hints at once would crowd each other.
     if not first and not mistake:
         slip = next(open_slips(pair), None) if pair else None
         first = slip._replace(names_entry=True) if slip else other_bound(attempt)
-    return [first, mistake, rearranged(attempt) or (secret_slip(pair) if pair else None)]
+    alone = len(attempt.entries) == 1
+    return [first, mistake, secret_slip(pair) if pair and alone else rearranged(attempt)]
 
 
 def _known_mistake(part: Part, given: Any) -> Finding | None:
-    kind = part.kind
-    assert isinstance(kind, TypedKind)
     for mistake in part.mistakes:
         with suppress(InputError):  # `grader verify` reports one that cannot be read.
-            if kind.same(given, _reading(part, mistake["answer"]), part.scope):
+            if _same(part, given, _reading(part, mistake["answer"])):
                 return Finding("known_mistake", mistake["hint"])
     return None
+
+
+def _same(part: Part, given: Any, mistake: Any) -> bool:
+    assert isinstance(part.kind, TypedKind)
+    if isinstance(part.kind, Formula) and any(map(is_slow, (given[0], mistake[0]))):
+        return proves_equal(mistake[0], given[0], part.scope)
+    return part.kind.same(given, mistake, part.scope)
 
 
 def _reading(part: Part, text: str) -> Any:

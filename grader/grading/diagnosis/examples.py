@@ -8,7 +8,7 @@ from flint import arb, fmpq
 
 from grader.maths import tree, values
 from grader.maths.evaluation import Evaluator, Point
-from grader.maths.probes import Probes, describe_point, probes_of
+from grader.maths.probes import Probes, probes_of
 from grader.maths.scope import Scope
 from grader.maths.tree import Node
 from grader.maths.values import NoValue, Value
@@ -57,6 +57,11 @@ class Curve:
         except (NoValue, KeyError):  # The `+ C` of a log-likelihood is in no point.
             return None
         return None if type(value) is arb and not value.is_finite() else value
+
+
+def is_slow(node: Node) -> bool:
+    """Whether it holds an integral or an infinite sum, which costs a hundred ordinary formulas."""
+    return any(part.op == "integral" or tree.INFINITY in part.args[2:] for part in tree.walk(node))
 
 
 def differ(first: Value, second: Value) -> bool:
@@ -162,8 +167,16 @@ def when(point: Point, names: Iterable[str], scope: Scope) -> str:
     used = shown.intersection(samples)
     shown -= {samples[key].size for key in used}
     if len(used) == 1 and len(samples) == 1 and not any(s.runs_to for s in scope.symbols):
-        rest = describe_point(point, shown - used)
-        return f" on the sample {value_text(point[used.pop()])[1:-1]}" + f" (with {rest})" * bool(
-            rest
-        )
-    return f" when {describe_point(point, shown)}" if shown else ""
+        rest, sample = _settings(point, shown - used), value_text(point[used.pop()])[1:-1]
+        return f" on the sample {sample}" + f" (with {rest})" * bool(rest)
+    return f" when {_settings(point, shown)}" if shown else ""
+
+
+def _settings(point: Point, keys: set[str]) -> str:
+    return ", ".join(f"{name_text(key, point)} = {value_text(point[key])}" for key in sorted(keys))
+
+
+def name_text(key: str, point: Point) -> str:
+    """A family is spelt out where its letter alone means something else."""
+    letter = key.removesuffix("[]")
+    return f"({letter}_1, {letter}_2, ...)" if letter != key and letter in point else letter

@@ -16,6 +16,7 @@ from grader.grading.diagnosis.examples import (
     Step,
     differ,
     examples,
+    name_text,
     number_text,
     steps,
     value_text,
@@ -179,7 +180,7 @@ def _wrong_way(pair: Pair) -> Iterator[Finding]:
         moved = [key for key in before if not callable(before[key]) and before[key] != after[key]]
         ends = [(value_text(before[key]), value_text(after[key])) for key in moved]
         change = " and ".join(
-            f"{key.removesuffix('[]')} goes from {a} to {b}"
+            f"{name_text(key, before)} goes from {a} to {b}"
             for key, (a, b) in zip(moved, ends, strict=True)
             if key == name or key in pair.names
         )
