@@ -3,7 +3,10 @@
 import ast
 import json
 from collections.abc import Iterable
+from functools import cache
+from io import BytesIO
 from pathlib import Path
+from tokenize import COMMENT, tokenize
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
@@ -76,6 +79,7 @@ def handout_files(
     }
 
 
+@cache
 def _package() -> dict[str, bytes]:
     return {
         path: _without_prose(content) if path.endswith(".py") else content
@@ -86,13 +90,19 @@ def _package() -> dict[str, bytes]:
 
 def _without_prose(source: bytes) -> bytes:
     """Comments and docstrings take their examples from the built-in course, answers included."""
-    module = ast.parse(source)
-    for node in ast.walk(module):
+    # Lines are cut out, since `ast.unparse` may write f-strings that an older Python cannot read.
+    lines = source.decode().split("\n")
+    for token in tokenize(BytesIO(source).readline):
+        if token.type == COMMENT:
+            row, column = token.start
+            lines[row - 1] = lines[row - 1][:column].rstrip()
+    for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
-            node.value = ast.Constant(...)
-    if module.body and isinstance(module.body[0], ast.Expr):
-        del module.body[0]  # Nothing else may come before a `__future__` import.
-    return ast.unparse(module).encode()
+            rows = range(node.lineno - 1, node.end_lineno or node.lineno)
+            if not lines[rows[0]][: node.col_offset].strip():
+                lines[rows.start : rows.stop] = [""] * len(rows)
+                lines[rows[0]] = " " * node.col_offset + "..." * bool(node.col_offset)
+    return "\n".join(lines).encode()
 
 
 def _code_checks(reference: Path, parts: Iterable[Part]) -> dict[str, bytes]:

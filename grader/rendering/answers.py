@@ -15,7 +15,9 @@ def answer_html(part: Part, readable: str) -> str:
         return f"<pre>{escape(readable)}</pre>"
     given = kind.read(readable, part.scope)
     latex = kind.as_latex(given)
-    return maths_html(latex, display=True) if latex else escape(kind.as_text(given))
+    if not latex:
+        return escape(kind.as_text(given))
+    return f'<span class="typeset">{maths_html(latex)}</span>'
 
 
 def solution_html(part: Part, answer: str, working: str) -> str:

@@ -140,5 +140,5 @@ def _label(latex: str, spot: complex, spoken: str) -> str:
     return (
         f'<foreignObject x="{corner.real:.1f}" y="{corner.imag:.1f}" width="{_LABEL_BOX.real:.0f}" '
         f'height="{_LABEL_BOX.imag:.0f}" role="group" aria-label="{escape(spoken)}">'
-        f'<div class="chance">{maths_html(latex)}</div></foreignObject>'
+        f'<div class="chance"><span>{maths_html(latex)}</span></div></foreignObject>'
     )

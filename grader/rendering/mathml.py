@@ -28,9 +28,11 @@ _REWRITES = [
     )
 ]
 _RELATIONS = frozenset("=<>≤≥≠≈∼→⇒⟹⟂⊥⫫∝")
+_BINARY = frozenset("△▵∖⧵")
 _OPENING, _CLOSING, _BARS = frozenset("([{⟨⌊⌈"), frozenset(")]}⟩⌋⌉"), frozenset("|‖")
 _ACCENTS = {"^": "ˆ", "~": "˜"}
 _SCRIPTED = ("msub", "msup", "msubsup", "munder", "mover", "munderover")
+_TALL, _BIG = ("mfrac", "mtable", "msqrt", "mroot"), frozenset("∑∏∫")
 _THIN = "0.1667em"
 _LONGEST_UNBROKEN = 40
 
@@ -70,6 +72,9 @@ def _tidy(element: Element) -> None:
         element.set("mathvariant", "normal")
     if element.tag == "mi" and text in _RELATIONS:
         element.tag = "mo"
+    if element.tag in ("mi", "mo") and text in _BINARY:
+        element.tag = "mo"
+        element.attrib |= {"lspace": _THIN, "rspace": _THIN}
     if element.tag == "mo" and (text in _BARS or text in ("/", "…")):
         element.attrib |= {"lspace": "0", "rspace": "0"}
     for child in element:
@@ -79,6 +84,10 @@ def _tidy(element: Element) -> None:
         element[1].text = _ACCENTS.get(element[1].text or "", element[1].text)
     if element.tag in ("mrow", "mtd", "mstyle", "msqrt"):
         _space(element)
+        if not any(inner.tag in _TALL or inner.text in _BIG for inner in element.iter()):
+            # A bracket that may stretch is given room to, even where it need not.
+            for fence in element.findall("mo[@fence]"):
+                fence.set("stretchy", "false")
 
 
 def _bold(character: str) -> str:

@@ -80,6 +80,7 @@ export function editor(part, work, labelling) {
   async function refresh() {
     if (shownText === work.text(part)) return;
     shownText = work.text(part);
+    clearTimeout(timer);
     plain.show(shownText);
     use(plain);
     if (shaped) await tryShaped();
