@@ -34,7 +34,10 @@ class Setting:
 class Kind(ABC):
     """Options hold only plain JSON values, so that a key can store them."""
 
-    __pydantic_config__: ClassVar[dict[str, str]] = {"extra": "forbid"}
+    __pydantic_config__: ClassVar[dict[str, Any]] = {
+        "extra": "forbid",
+        "coerce_numbers_to_str": True,
+    }
     secret_options: ClassVar[tuple[str, ...]] = ()
     """Options that say what is right. A handout leaves them out."""
     solved: ClassVar[bool] = True

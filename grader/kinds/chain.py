@@ -23,7 +23,7 @@ from grader.maths.normal_form import proves_equal
 from grader.maths.notation.brackets import whole_span
 from grader.maths.notation.dressing import is_label, undressed, without_labels
 from grader.maths.notation.layout import sides, statements
-from grader.maths.notation.parser import parse
+from grader.maths.notation.parser import parse_piece
 from grader.maths.notation.scanner import Tokens
 from grader.maths.scope import Scope, Symbol
 from grader.maths.tree import Node
@@ -90,7 +90,7 @@ class Chain(TypedKind[list[Line]]):
         for line in statements(without_labels(tokens, scope)):
             forms, signs = sides(line)
             for form, sign in zip(forms, ["", *signs], strict=True):
-                node = parse(form, scope)
+                node = parse_piece(form, scope)
                 if sign or node != previous:  # A new line often starts by repeating the last form.
                     yield Line(node, sign or "=", whole_span(form))
                 previous = node
@@ -153,7 +153,7 @@ class Chain(TypedKind[list[Line]]):
                 link = compare(lines[-2].node.args[1], line.node.args[1], scope)
                 if link.same:
                     return link
-            return same_roots([goal], [residual], [self.unknown], scope, solvable_only=True)
+            return same_roots((goal,), (residual,), (self.unknown,), scope, solvable_only=True)
         before = lines[-2].node if len(lines) > 1 else expected[0].node
         sign = line.sign if len(lines) > 1 else "="
         if _STRICT.get(sign, sign) not in self.signs:
@@ -195,7 +195,7 @@ def _reversed(forms: list[Line]) -> list[Line]:
 
 def _is_unknown_label(tokens: Tokens, scope: Scope) -> bool:
     try:
-        parse(tokens, scope)
+        parse_piece(tokens, scope)
     except InputError:
         return is_label(tokens, scope)
     return False

@@ -11,7 +11,7 @@ from grader.maths.equations import LinearReport, check_linear, same_solutions
 from grader.maths.notation.brackets import between, top_level, whole_span
 from grader.maths.notation.dressing import undressed
 from grader.maths.notation.layout import sides, statements
-from grader.maths.notation.parser import parse
+from grader.maths.notation.parser import parse_piece
 from grader.maths.notation.scanner import Tokens
 from grader.maths.scope import Scope
 from grader.maths.tree import Node
@@ -40,7 +40,7 @@ def read_equations(line: Tokens, scope: Scope) -> list[Equation]:
     chains = []
     for option in options:
         forms, signs_typed = sides(option or line)
-        nodes = [parse(form, scope) for form in forms]
+        nodes = [parse_piece(form, scope) for form in forms]
         if set(signs_typed) != {"="} or (len(options) > 1 and len(nodes) > 2):
             message = "This is not an equation. Write it as left side = right side."
             raise InputError("not_an_equation", message, whole_span(line))

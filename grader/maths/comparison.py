@@ -1,10 +1,11 @@
 """Are two formulas equal over a domain? Numbers refute, symbols prove."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from enum import Enum
+from functools import lru_cache, wraps
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple, ParamSpec
 
 from grader.errors import InputError
 from grader.maths import crossings, kinks, limits, sympy_client, tree, values
@@ -19,6 +20,8 @@ from grader.verdicts import Evidence
 
 PROVE_WITH_SYMPY = ContextVar("prove_with_sympy", default=False)
 """Whether to ask SymPy for a proof of what only the numbers accept."""
+
+Arguments = ParamSpec("Arguments")
 
 _ENOUGH_PROBES = 6
 _ENOUGH_SLOW_PROBES = 3
@@ -50,6 +53,31 @@ _PROVED = Comparison(Match.SAME, Evidence.SYMBOLIC, "Both reduce to the same nor
 _PROVED_BY_SYMPY = Comparison(Match.SAME, Evidence.SYMBOLIC, "SymPy reduces the difference to 0.")
 
 
+class _Unsettled(Exception):
+    """Carries a result past the cache, since SymPy may have more time when asked again."""
+
+
+def remembered(comparer: Callable[Arguments, Comparison]) -> Callable[Arguments, Comparison]:
+    """A class repeats the same entries and lines, so each is compared once."""
+
+    @lru_cache(maxsize=8192)
+    def settled(_settings: tuple[bool, bool], *args: Any, **options: Any) -> Comparison:
+        if (result := comparer(*args, **options)).match is Match.UNDECIDED:
+            raise _Unsettled(result)
+        return result
+
+    @wraps(comparer)
+    def recalled(*args: Any, **options: Any) -> Comparison:
+        settings = PROVE_WITH_SYMPY.get(), sympy_client.SYMPY_ALLOWED.get()
+        try:
+            return settled(settings, *args, **options)
+        except _Unsettled as unsettled:
+            return Comparison(*unsettled.args[0])
+
+    return recalled
+
+
+@remembered
 def compare(reference: Node, answer: Node, scope: Scope) -> Comparison:
     """Raises `InputError` if the answer is past a limit on magnitude or work."""
     with values.precision(values.START_BITS):
@@ -65,6 +93,8 @@ class _Comparer:
         self.probes = probes_of(scope)
         self.names = tree.free_names(reference) | tree.free_names(answer)
         self.prober = Prober(reference, answer, self.probes)
+        self.standard = 1
+        """How many of the points that agreed are standard ones. The rest were aimed."""
         self.slow = self.prober.evaluator.approximate
         self.enough = _ENOUGH_SLOW_PROBES if self.slow else _ENOUGH_PROBES
         if not self.names or reference == answer:
@@ -97,7 +127,8 @@ class _Comparer:
                 return
         prober.findings[Finding.TOO_LONG] *= len(prober.agreed) < self.enough
         prober.evaluator.patient = True
-        sparse = len(prober.agreed) < self.enough
+        self.standard = len(prober.agreed)
+        sparse = self.standard < self.enough
         aimed = kinks.aimed_points(self.reference, self.answer, probes, shared_edges=sparse)
         yield from islice(aimed, MODERATE_ROWS if self.slow else None)
         if len(prober.agreed) < self.enough and not prober.findings[Finding.NEEDS_SYMBOLS]:
@@ -106,14 +137,10 @@ class _Comparer:
     def _more_points(self) -> Iterator[Point]:
         """The reference is seldom defined, so look near the points that counted, then anywhere."""
         prober, probes = self.prober, self.probes
-        movable = [key for key in sorted(self.names) if key in probes.scope.scalars]
         near = (
-            probes.moved(
-                point, 0, {key: point[key] + step * (1 if integer else point[key] / 10**4)}
-            )
+            probes.moved(point, 0, {key: point[key] + step * self._stride(key, point)})
             for point in list(prober.agreed)
-            for key in movable
-            for integer in [probes.is_integer(key)]
+            for key in sorted(self.names & self.scope.scalars.keys())
             for step in (1, -1, 2, -2, 3, 5)
         )
         rows = probes.rows(0 if prober.findings[Finding.TOO_LONG] else ROWS, _EXTRA_ROWS)
@@ -121,6 +148,9 @@ class _Comparer:
             if len(prober.agreed) >= 2 * self.enough or prober.findings[Finding.TOO_LARGE] > ROWS:
                 return
             yield point
+
+    def _stride(self, key: str, point: Point) -> values.Value:
+        return 1 if self.probes.is_integer(key) else point[key] / 10**4
 
     def _proved(self) -> bool:
         return proves_equal(self.reference, self.answer, self.scope)
@@ -156,8 +186,8 @@ class _Comparer:
         prober = self.prober
         unseen = prober.findings[Finding.TOO_LONG]
         if not self.slow:
-            points = prober.agreed[:2]
-            spread = min(map(self._spread, points))
+            spread = min(map(self._spread, prober.agreed[:2]))
+            points = prober.agreed[: min(2, self.standard)] + prober.agreed[self.standard :]
             bits = (_FINE_BITS if self.names else _FINE_CONSTANT_BITS) + 2 * spread
             unseen |= bits > limits.PRECISION_BITS
             found = prober.search(self._at_literals()) or prober.search(

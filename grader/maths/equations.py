@@ -10,7 +10,7 @@ from typing import NamedTuple
 from flint import arb, fmpq
 
 from grader.maths import crossings, sympy_client, tree, values
-from grader.maths.comparison import Comparison, Match, compare
+from grader.maths.comparison import Comparison, Match, compare, remembered
 from grader.maths.draws import MODERATE_ROWS, ROWS
 from grader.maths.evaluation import Evaluator, Formula, Point
 from grader.maths.normal_form import proves_equal
@@ -103,7 +103,7 @@ def same_solutions(
     reference: Sequence[Node], answer: Sequence[Node], unknowns: Sequence[str], scope: Scope
 ) -> Comparison:
     if len(reference) == len(answer) == 1 or len(unknowns) == 1:
-        return same_roots(reference, answer, unknowns, scope)
+        return same_roots(tuple(reference), tuple(answer), tuple(unknowns), scope)
     for ours, theirs, whose in ((reference, answer, "reference"), (answer, reference, "answer")):
         solutions = sympy_client.ask("solve", list(ours), scope, list(unknowns))
         if solutions is None:
@@ -119,10 +119,11 @@ def same_solutions(
     return Comparison(Match.SAME, Evidence.SYMBOLIC, "SymPy finds the same solutions for both.")
 
 
+@remembered
 def same_roots(
-    reference: Sequence[Node],
-    answer: Sequence[Node],
-    unknowns: Sequence[str],
+    reference: tuple[Node, ...],
+    answer: tuple[Node, ...],
+    unknowns: tuple[str, ...],
     scope: Scope,
     solvable_only: bool = False,
 ) -> Comparison:

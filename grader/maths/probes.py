@@ -216,9 +216,15 @@ def describe_point(point: Point, names: set[str]) -> str:
         value = point[key]
         if isinstance(value, list):
             members = [*map(values.describe, value[:12]), *["..."] * (len(value) > 12)]
-            shown.append(f"{key.removesuffix('[]')} = ({', '.join(members)})")
+            shown.append(f"{name_text(key, point)} = ({', '.join(members)})")
         else:
             shown.append(
                 f"{key} = {'a test function' if callable(value) else values.describe(value)}"
             )
     return ", ".join(shown)
+
+
+def name_text(key: str, point: Point) -> str:
+    """A family is spelt out where its letter alone means something else."""
+    letter = key.removesuffix("[]")
+    return f"({letter}_1, {letter}_2, ...)" if letter != key and letter in point else letter

@@ -8,7 +8,7 @@ from flint import arb, fmpq
 
 from grader.maths import tree, values
 from grader.maths.evaluation import Evaluator, Point
-from grader.maths.probes import Probes, probes_of
+from grader.maths.probes import Probes, name_text, probes_of
 from grader.maths.scope import Scope
 from grader.maths.tree import Node
 from grader.maths.values import NoValue, Value
@@ -174,9 +174,3 @@ def when(point: Point, names: Iterable[str], scope: Scope) -> str:
 
 def _settings(point: Point, keys: set[str]) -> str:
     return ", ".join(f"{name_text(key, point)} = {value_text(point[key])}" for key in sorted(keys))
-
-
-def name_text(key: str, point: Point) -> str:
-    """A family is spelt out where its letter alone means something else."""
-    letter = key.removesuffix("[]")
-    return f"({letter}_1, {letter}_2, ...)" if letter != key and letter in point else letter

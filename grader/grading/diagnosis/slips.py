@@ -16,7 +16,6 @@ from grader.grading.diagnosis.examples import (
     Step,
     differ,
     examples,
-    name_text,
     number_text,
     steps,
     value_text,
@@ -25,7 +24,7 @@ from grader.grading.diagnosis.examples import (
 from grader.maths import tree, values
 from grader.maths.draws import MODERATE_ROWS, ROWS
 from grader.maths.evaluation import Point
-from grader.maths.probes import probes_of
+from grader.maths.probes import name_text, probes_of
 from grader.maths.scope import Scope
 from grader.maths.tree import Node
 from grader.maths.values import Value

@@ -17,7 +17,7 @@ from grader.maths.notation.brackets import (
     whole_span,
 )
 from grader.maths.notation.dressing import is_label, required, undressed
-from grader.maths.notation.parser import parse
+from grader.maths.notation.parser import parse_piece
 from grader.maths.notation.scanner import Token, Tokens
 from grader.maths.notation.shorthand import on_one_line
 from grader.maths.notation.vocabulary import builtin, vocabulary_of
@@ -56,13 +56,13 @@ def read_grid(tokens: Tokens, scope: Scope, columns: int = 0) -> Grid:
             message = f"Row {number} has {len(row)} entries but row 1 has {len(rows[0])}."
             span = row[0][0].start, row[-1][-1].end
             raise InputError("ragged_rows", message + " Make all rows as long.", span)
-    grid = [[parse(cell, scope) for cell in row] for row in rows]
+    grid = [[parse_piece(cell, scope) for cell in row] for row in rows]
     if frame.before:
-        factor = parse(frame.before, scope) if frame.before[-1].type != "MINUS" else None
+        factor = parse_piece(frame.before, scope) if frame.before[-1].type != "MINUS" else None
         grid = [[tree.mul(factor, e) if factor else tree.neg(e) for e in row] for row in grid]
     if frame.after:
         combine = tree.div if frame.after[0].type == "OVER" else tree.mul
-        grid = [[combine(e, parse(frame.after[1:], scope)) for e in row] for row in grid]
+        grid = [[combine(e, parse_piece(frame.after[1:], scope)) for e in row] for row in grid]
     return transposed(grid) if frame.transposed else grid
 
 

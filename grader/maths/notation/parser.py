@@ -1,7 +1,7 @@
 """One formula or condition, from text or tokens to a checked tree."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -55,6 +55,19 @@ def parse(source: str | Tokens, scope: Scope) -> Node:
     return Binder(vocabulary_of(scope)).value(syntax(source, scope))
 
 
+def parse_piece(tokens: Tokens, scope: Scope) -> Node:
+    """For an entry or one side of an equation, which answers repeat many times over."""
+    try:
+        return _parse_anywhere(tuple((t.type, t.text, 0, 1, t.gap) for t in tokens), scope)
+    except InputError:
+        return parse(tokens, scope)  # The same error, now at its own position.
+
+
+@lru_cache(maxsize=4096)
+def _parse_anywhere(tokens: tuple[tuple[str, str, int, int, int], ...], scope: Scope) -> Node:
+    return parse(list(map(Token._make, tokens)), scope)
+
+
 def parse_condition(source: str | Tokens, scope: Scope) -> Node:
     return Binder(vocabulary_of(scope)).condition(syntax(source, scope))
 
@@ -103,6 +116,11 @@ def _explained(terminals: Tokens, position: int, expected: set[str], scope: Scop
     for word in words:  # Prose is better explained by its first word than by its grammar.
         if word.text not in GREEK_NAMES and not vocabulary_of(scope).declared(word.text):
             return unknown_name(word.text, word.span, scope)
+    if token.type == "UNKNOWN":
+        shown = token.text if token.text.isprintable() else f"U+{ord(token.text[-1]):04X}"
+        return InputError(
+            "unexpected_symbol", f"{shown} has no meaning here. Remove it.", token.span
+        )
     if token.type == "HEDGE":
         return hedging(token)
     if token.type in _MENDS:
@@ -114,6 +132,5 @@ def _explained(terminals: Tokens, position: int, expected: set[str], scope: Scop
         return InputError("missing_differential", "End the integral with dx.", token.span)
     if token.type == "$END":
         return InputError("unfinished", "The answer stops too early. Complete it.", token.span)
-    shown = token.text if token.text.isprintable() else f"U+{ord(token.text[-1]):04X}"
-    message = f"{shown} is not expected here. Remove it, or add what should come before it."
+    message = f"{token.text} is not expected here. Remove it, or add what should come before it."
     return InputError("unexpected_symbol", message, token.span)
