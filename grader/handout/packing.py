@@ -26,7 +26,8 @@ _NEEDED_OF_THOSE = ("__init__", "cache", "check", "course", "key", "options")
 
 _ALWAYS = (*shipping.GRADING_NEEDS, "pylatexenc", "rich")
 _FOR_OWN_PROBLEMS = ("jinja2", "latex2mathml", "markdown-it-py", "mdit-py-plugins")
-_FOR_CODE = ("gradescope-utils", "matplotlib", "nbformat", "numpy", "pytest", "scipy")
+_TO_RUN_CODE = ("landlock", "matplotlib", "numpy", "pyseccomp", "scipy")
+_TO_RUN_SUITES = ("gradescope-utils", "pytest")
 
 _TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).with_name("templates")),
@@ -48,9 +49,15 @@ def handout_files(
         snapshot["assignments"][0]["feedback"] = "hints"
     code = [part for part in parts if isinstance(part.kind, CodeKind)]
     self_service = assignment.variants and not student.strip()
-    libraries = [*_ALWAYS, *_FOR_OWN_PROBLEMS * self_service]
-    if practice:
-        libraries += ["sympy", *_FOR_CODE * bool(code)]
+    needs = [
+        (_ALWAYS, True),
+        (_FOR_OWN_PROBLEMS, self_service),
+        (("nbformat",), code),
+        (("sympy",), practice),
+        (_TO_RUN_CODE, practice and code),
+        (_TO_RUN_SUITES, practice and any(part.kind_name == "tests" for part in code)),
+    ]
+    libraries = [library for group, needed in needs if needed for library in group]
     facts = {
         "title": assignment.title,
         "practice": practice,

@@ -1,8 +1,9 @@
 """A curve with the student's estimate on it, as SVG."""
 
-from html import escape
+from html import escape, unescape
 
 from grader.grading.diagnosis.plot import Plot
+from grader.maths.notation.vocabulary import GREEK_NAMES
 
 _WIDTH, _HEIGHT = 400, 200
 _LEFT, _RIGHT, _TOP, _BOTTOM = 26, 388, 26, 162
@@ -18,6 +19,7 @@ def plot_html(plot: Plot) -> str:
     curve = " ".join("{:.1f},{:.1f}".format(*place(*point)) for point in plot.points)
     x, y = place(*plot.estimate)
     label_x = min(max(x, _LEFT + 44), _RIGHT - 44)
+    x_label = unescape(f"&{plot.x_label};") if plot.x_label in GREEK_NAMES else plot.x_label
     return (
         f'<svg class="plot" viewBox="0 0 {_WIDTH} {_HEIGHT}" role="img" '
         f'aria-label="{escape(plot.description)}">'
@@ -28,7 +30,7 @@ def plot_html(plot: Plot) -> str:
         f"{_text(f'yours: {plot.estimate[0]:.3g}', label_x, _TOP - 13)}</g>"
         f"{_text(f'{min(xs):.3g}', _LEFT, _BOTTOM + 17, 'start')}"
         f"{_text(f'{max(xs):.3g}', _RIGHT, _BOTTOM + 17, 'end')}"
-        f"{_text(plot.x_label, (_LEFT + _RIGHT) / 2, _BOTTOM + 22)}"
+        f"{_text(x_label, (_LEFT + _RIGHT) / 2, _BOTTOM + 22)}"
         f'<g transform="rotate(-90)">{_text(plot.y_label, -(_TOP + _BOTTOM) / 2, _LEFT - 10)}</g>'
         f"</svg><figcaption>{escape(plot.title)}</figcaption>"
     )

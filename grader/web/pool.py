@@ -41,7 +41,7 @@ class _Worker(asyncio.SubprocessProtocol):
             self._process, _ = await self._loop.subprocess_exec(
                 lambda: self,
                 *(sys.executable, "-m", "grader.web.worker"),
-                stderr=None,
+                stderr=2,  # Not None, which uvloop takes to mean that errors are thrown away.
                 cwd=Path(__file__).parents[2],  # `-m` imports from the working folder first.
                 start_new_session=True,
             )

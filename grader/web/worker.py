@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
+from grader.grading.judging import judge_pair
 from grader.web import messages
 from grader.web.desk import Desk, Refusal
 
@@ -61,6 +62,7 @@ def main() -> None:
     requests, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # A checker that prints must not write into a reply.
     desk = Desk(pickle.load(requests))  # From the server that started this process.
+    judge_pair("x", "2x", {})  # Builds the parser, so that the first answer is not taken for slow.
     replies.write(b"200 0 {}\n")
     replies.flush()
     for heading in requests:

@@ -48,6 +48,7 @@ async function navigate() {
   const { scrollTop } = byId("sidebar");
   fill(byId("sidebar"), view.sidebar).hidden = !view.sidebar;
   byId("sidebar").scrollTop = scrollTop;
+  byId("sidebar").querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
   const heading = fill(byId("main"), view.main).querySelector("h1");
   document.title = `${heading.textContent} · Self-check`;
   if (!first) heading.focus({ preventScroll: true });
