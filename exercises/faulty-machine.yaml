@@ -12,16 +12,23 @@ parts:
     choices: [working, broken, idle, replaced]
     ask: Which states does the chain need?
     solution: Tomorrow depends only on whether the machine is working or broken today.
+    mistakes:
+      - answer: working, broken, idle, replaced
+        hint: Can the machine reach each of your states under the rules that are given?
+      - answer: working, broken, idle
+        hint: Can the machine reach each of your states under the rules that are given?
+      - answer: working
+        hint: Can your states describe everything that an inspection may find?
   matrix:
     kind: mat
     ask: >
       Write the transition matrix, with a row for today's state and a column for tomorrow's. Keep
       your states in the order in which the last part lists them.
     facts: [stochastic]
-    solution: Each row says where one state leads, so it adds up to 1. $${{matrix}}$$
+    solution: Each row says where one state leads, so it adds up to 1.
     mistakes:
       - answer: '[[1 - b, r], [b, 1 - r]]'
-        hint: Rows are today's state, so it is each row that must add up to 1.
+        hint: Is today's state in your rows, or in your columns?
       - answer: '[[1 - b, b], [1 - r, r]]'
         hint: Which state does a recovery lead to?
       - answer: '[[1 - r, r], [b, 1 - b]]'

@@ -27,7 +27,7 @@ parts:
       - answer: '{{staying}}'
         hint: The chain may leave and come back.
       - answer: '{{in-the-limit}}'
-        hint: That is the chance in the long run, not after two steps.
+        hint: Two steps are too few for the chain to settle.
   balance-equations:
     kind: system
     points: 2
@@ -38,7 +38,7 @@ parts:
       distribution.
     solution: >
       $\pi = \pi P$ gives an equation for each column. These fix $\pi$ only up to a factor, so the
-      chances must also add up to 1. $${{balance-equations}}$$
+      chances must also add up to 1.
     mistakes:
       - answer: '{{by-rows}}'
         hint: Each equation should collect the flow into a state, not the flow out of it.

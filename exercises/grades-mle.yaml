@@ -40,7 +40,7 @@ parts:
     unknown: theta
     points: 2
     ask: Set the derivative of the log-likelihood to zero, and solve for $\theta$ step by step.
-    solution: Differentiate, clear the fractions, and collect the terms in $\theta$. $${{working}}$$
+    solution: Differentiate, clear the fractions, and collect the terms in $\theta$.
   estimator:
     kind: expr
     ask: State the maximum likelihood estimator of $\theta$.

@@ -31,7 +31,7 @@ parts:
       Their likelihoods are about ${{likelihoods}}$. The largest belongs to ${{restricted-mle}}$.
     mistakes:
       - answer: '{{mle}}'
-        hint: That is not one of the candidates.
+        hint: Compare the likelihoods of the three candidates.
       - answer: '{{best-likelihood}}'
         hint: Give the value of $\theta$, not its likelihood.
   map:

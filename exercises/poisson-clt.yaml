@@ -34,6 +34,9 @@ parts:
       What is the smallest whole $n$ that will do when $\lambda = {{rate}}$? You may use the exact
       quantile, or the table's value $z = {{z}}$.
     follow_through: {from: bound, requires: positive}
+    facts:
+      - holds: answer >= {{sample-size}}
+        hint: With this many draws the chance is still short of the target.
     solution: >
       Put $\lambda = {{rate}}$ in the bound and round up. The exact quantile gives {{sample-size}},
       and the table's value gives {{from-table}}.
@@ -43,4 +46,4 @@ parts:
       - answer: '{{one-sided-size}}'
         hint: The mean can miss on either side. How much chance is left for each tail?
       - answer: '{{rounded-down}}'
-        hint: Does this many draws really reach your bound?
+        hint: Check how you rounded.

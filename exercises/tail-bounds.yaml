@@ -31,6 +31,13 @@ parts:
     solution: >
       The proof drops the values below the threshold from the mean. That can only lower the mean
       if none of them is negative.
+    mistakes:
+      - answer: discrete
+        hint: Markov's inequality holds for an exponential variable too.
+      - answer: symmetric
+        hint: Try the inequality on a variable that is $-1$ or $1$ with equal chances.
+      - answer: independent
+        hint: Independence relates several variables. The inequality is about just one.
   chebyshev:
     kind: num
     ask: What upper bound does Chebyshev's inequality give, in its usual two-sided form?

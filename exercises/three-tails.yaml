@@ -16,10 +16,10 @@ parts:
       Write the transition matrix, with the states in the order {{states}}, and a row for the
       state before a flip.
     facts: [stochastic]
-    solution: Until the run is complete, a head leads to H and a tail lengthens it. $${{matrix}}$$
+    solution: Until the run is complete, a head leads to H and a tail lengthens it.
     mistakes:
       - answer: '{{transposed}}'
-        hint: Rows are the state before a flip, so it is each row that must add up to 1.
+        hint: Is the state before a flip in your rows, or in your columns?
       - answer: '{{back-to-start}}'
         hint: S is the state before any flip. Can the chain ever return to it?
       - answer: '{{never-stopping}}'
@@ -34,7 +34,7 @@ parts:
       Let $D(s)$ be the expected number of flips still to come from state $s$. Write equations that
       determine $D$ at every state. You may leave out $D({{last}})$ altogether.
     follow_through: {from: matrix, requires: distribution}
-    solution: Count the next flip, then average over where it leads. $${{step-equations}}$$
+    solution: Count the next flip, then average over where it leads.
     mistakes:
       - answer: '{{uncounted-flip}}'
         hint: Zero everywhere solves these equations. Where is the next flip counted?
@@ -63,7 +63,7 @@ parts:
       **Do not count the flip that led to $s$**, even when $s$ is H. Write equations that determine
       $\gamma$ at every state. You may leave out $\gamma({{last}})$ altogether.
     follow_through: {from: matrix, requires: distribution}
-    solution: The next flip adds one to the count only if it is a head. $${{head-equations}}$$
+    solution: The next flip adds one to the count only if it is a head.
     mistakes:
       - answer: '{{every-flip}}'
         hint: These equations count every flip, whichever way it lands.

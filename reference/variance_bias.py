@@ -9,11 +9,10 @@ def solve(n: sp.Symbol, x: sp.IndexedBase, mu: sp.Symbol, sigma: sp.Symbol) -> d
     square = (x[i] - xbar) ** 2
     split = mean(square.expand(), n).expand()
     collected = split.subs(sp.Sum(x[i], (i, 1, n)), n * xbar)
-    unsplit = [sp.Sum(term, (i, 1, n)) / n for term in (square, square.expand())]
     moments = [1, mu, mu**2 + sigma**2]
     expected = sample_expectation(collected.subs(xbar, mean(x[i], n)), x, moments.__getitem__)
     return {
-        "working": Forms(*unsplit, split, collected),
+        "working": Forms(sp.Sum(square, (i, 1, n)) / n, split, collected),
         "expectation": expected,
         "unbiased": sp.expand(expected - sigma**2) == 0,
     }

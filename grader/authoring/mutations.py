@@ -32,7 +32,7 @@ _PROBES = 4
 
 
 def mutations(part: Part) -> Iterator[str]:
-    """Each is wrong. A witness is the exception: it has many right answers, so some may be right."""
+    """Each is wrong, except that a witness has many right answers, so some of its may be."""
     kind, expected = part.kind, part.expected
     match kind:
         case Formula():

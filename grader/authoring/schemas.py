@@ -4,6 +4,7 @@ import ast
 import inspect
 from dataclasses import fields
 from itertools import pairwise
+from typing import Any
 
 from pydantic import TypeAdapter
 
@@ -35,7 +36,7 @@ def exercise_schema() -> Json:
         }
         for name in KINDS
     ]
-    return _DIALECT | dict(_with_numbers_as_text(schema))  # type: ignore[arg-type]
+    return {**_DIALECT, **_with_numbers_as_text(schema)}
 
 
 def _options(kind: type[Kind]) -> Json:
@@ -60,7 +61,7 @@ def _descriptions(kind: type[Kind]) -> dict[str, str]:
     return found
 
 
-def _with_numbers_as_text(schema: object) -> object:
+def _with_numbers_as_text(schema: Any) -> Any:
     """A spec may write `answer: 0.5` without quotes."""
     if isinstance(schema, list):
         return list(map(_with_numbers_as_text, schema))

@@ -36,7 +36,7 @@ class Outcome:
 
 
 def verify(course: Course, exercises: Sequence[str], jobs: int = 0) -> Iterator[Outcome]:
-    """One outcome for each exercise, in order. `jobs` is the number of processes: 0 for all cores."""
+    """One outcome for each exercise, in order. `jobs` counts processes, with 0 for all cores."""
     tasks = [(name, n) for name in exercises for n in range(_variant_count(course, name) + 1)]
     work = partial(_verify_variant, course.root)
     jobs = min(jobs or os.cpu_count() or 1, len(tasks))

@@ -17,6 +17,7 @@ from grader.course.solved import (
     filled_formula,
     filled_option,
     filled_prose,
+    require_exact,
     unwrapped,
 )
 from grader.course.solver import Solver, exact, parameter_arguments, solver_path, symbol_arguments
@@ -216,6 +217,7 @@ class ExerciseCompiler:
         prose = partial(self._filled, filled_prose, place=place, public=True)
         setting = Setting(scope, self.solver_path.parent, self.params, prose)
         try:
+            require_exact(value)
             answer = as_text(value) if kind.solved else ""
             with self._blaming(place):
                 answer = answer or kind.own_answer()

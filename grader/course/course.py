@@ -156,7 +156,8 @@ class Course:
 
     def _key(self, name: str, variant: int) -> Json:
         path = self.spec_path(name)
-        entry = cache.Entry(f"{path}#{variant}", cache.digest([path]) + self._solvers_digest)
+        sources = cache.digest([path]) + self._solvers_digest
+        entry = cache.Entry(f"{path}#{variant}", sources)
         if (key := entry.read()) is not None:
             return key
         import sympy.release
@@ -166,7 +167,10 @@ class Course:
         compiler = ExerciseCompiler(path, variant)
         exercise = compiler.compile()
         key = json.loads(json.dumps(exercise.to_json(), default=str))
-        if not any(part.fault for part in exercise.parts):
+        # A file that has been edited since it was hashed must not be filed under its old hash.
+        del self._solvers_digest
+        is_current = sources == cache.digest([path]) + self._solvers_digest
+        if is_current and not any(part.fault for part in exercise.parts):
             imported = compiler.solver.imported if compiler.solver else ()
             entry.write(key, [sympy.release.__file__, *imported])
         return dict(key)

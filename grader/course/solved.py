@@ -9,16 +9,25 @@ import sympy as sp
 from grader.kinds.base import lines_text, sign_text
 from grader.maths.latex import latex
 from grader.maths.printing import plain
-from grader.maths.sympy_bridge import from_sympy
+from grader.maths.sympy_bridge import Untranslatable, from_sympy
 from grader.maths.tree import Node
 from grader.solving.answers import Forms, Named, Solved
 
 _PLACEHOLDER = re.compile(r"\{\{\s*([A-Za-z][\w-]*)\s*\}\}")
-_MATHS = re.compile(r"(\$\$.+?\$\$|\$.+?\$)", re.DOTALL)
+_MATHS = re.compile(r"((?<!\\)\$\$.+?\$\$|(?<!\\)\$.+?(?<!\\)\$)", re.DOTALL)
 
 
 def unwrapped(value: Any) -> Any:
     return value.value if isinstance(value, Solved) else value
+
+
+def require_exact(value: Any) -> None:
+    """With 0.333... for its key, a part would mark 1/3 wrong."""
+    if isinstance(value, float):
+        raise Untranslatable(f"{value} is not exact; use SymPy's Rational in place of a float")
+    inner = value.parameters if isinstance(value, Named) else value
+    for item in inner if isinstance(inner, list | tuple | set | frozenset) else ():
+        require_exact(item)
 
 
 def as_text(value: Any, printer: Callable[[Node], str] = plain) -> str:
@@ -76,10 +85,13 @@ def as_option(value: Any) -> Any:
 def filled_prose(text: str, values: Mapping[str, Any]) -> str:
     """Replace each `{{name}}`: with LaTeX between dollar signs, and plain text elsewhere."""
 
+    def shown(value: Any, printer: Callable[[Node], str]) -> str:
+        if printer is plain and isinstance(value, list):  # A sentence lists without brackets.
+            return ", ".join(map(as_text, value))
+        return as_text(value, printer)
+
     def fill(stretch: str, printer: Callable[[Node], str]) -> str:
-        return _PLACEHOLDER.sub(
-            lambda match: as_text(values[match[1]], printer).replace("\n", ", "), stretch
-        )
+        return _PLACEHOLDER.sub(lambda match: shown(values[match[1]], printer), stretch)
 
     return "".join(fill(s, latex if n % 2 else plain) for n, s in enumerate(_MATHS.split(text)))
 

@@ -12,6 +12,7 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from grader.course.course import suggestion
 from grader.errors import SpecError
+from grader.storage import as_text
 
 Checked = TypeVar("Checked")
 Place = Sequence[str | int]
@@ -75,14 +76,18 @@ def _field_names(shape: Any) -> list[str]:
 
 class SpecFile:
     def __init__(self, path: Path) -> None:
-        self.path = path
+        self.path, content = path, path.read_bytes()
         try:
-            loader = _Loader(path.read_bytes())
+            loader = _Loader(content)
             self._root = loader.get_single_node()
             self.data = loader.construct_document(self._root) if self._root else {}
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 0
             problem = _BACKSLASHES if "escape" in str(error.problem) else error.problem
+            nearby = "".join(as_text(content).splitlines()[max(line - 2, 0) : line])
+            for character, name in (("\t", "tab"), ("\xa0", "no-break space")):
+                if character in nearby:
+                    problem = f"there is a {name} on or just above this line; use plain spaces"
             raise SpecError(f"not valid YAML: {problem}", path, line) from None
         except RecursionError:
             raise SpecError("not valid YAML: it is nested too deeply", path) from None
@@ -107,6 +112,8 @@ class SpecFile:
             if first["type"] in _UNKNOWN:
                 known = [*_field_names(shape), *also] if len(steps) == 1 else []
                 problem = f"unknown field. {suggestion(str(steps[-1]), known)}".rstrip(". ")
+            elif first["input"] is None:
+                problem = "this has no value"
             elif steps == ["schema"]:
                 problem = "this grader reads specs that start with schema: 1"
             raise self.error(problem, (*place, *steps)) from None

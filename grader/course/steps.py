@@ -71,7 +71,9 @@ def step_template(step: Callable[..., Any], earlier: Sequence[tuple[Part, Any]])
         part_id, entry, names = entries[use.func]
         pairs = zip(names, use.args, strict=True)
         replaced = {name.name: as_text(value) for name, value in pairs if value != name}
-        slots.append({"part": part_id, "entry": entry, "at": replaced})
+        # These may include the index of a sum around the slot, which no scope declares.
+        used = sorted(name.name for name in use.free_symbols if replaced and name.is_Atom)
+        slots.append({"part": part_id, "entry": entry, "at": replaced, "names": used})
     return {"template": template, "slots": slots}
 
 

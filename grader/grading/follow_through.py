@@ -19,6 +19,7 @@ from grader.maths.evaluation import value_of
 from grader.maths.notation.parser import parse
 from grader.maths.printing import plain
 from grader.maths.probes import probes_of
+from grader.maths.scope import Symbol
 from grader.maths.tree import Node
 from grader.maths.values import NoValue
 from grader.verdicts import Status, Verdict
@@ -65,7 +66,7 @@ def followed(part: Part, typed: str, verdict: Verdict, earlier: Iterable[Mark]) 
         status=Status.CORRECT if rule["credit"] == 1 else Status.PARTIAL,
         score=rule["credit"],
         note="follow_through",
-        feedback=f"This follows from your own answer to {names}, where the slip is.",
+        feedback=f"This is right given your own answer to {names}, so look for the slip there.",
         detail=f"The student's own {names} leads to {text}.",
         read_as=verdict.read_as,
     )
@@ -78,7 +79,8 @@ def step_result(part: Part, entries: Mapping[str, list[Node]]) -> str:
 
     def filled(marker: re.Match[str]) -> str:
         slot = rule["slots"][int(marker[1])]
-        values = {name: parse(text, part.scope) for name, text in slot["at"].items()}
+        scope = part.scope.extended(*map(Symbol, slot["names"]))
+        values = {name: parse(text, scope) for name, text in slot["at"].items()}
         return f"({plain(tree.substitute(entries[slot['part']][slot['entry']], values))})"
 
     return re.sub(r"\bearlier(\d+)\b", filled, rule["template"])

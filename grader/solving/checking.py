@@ -100,8 +100,11 @@ def _agree(given: Any, computed: Any, tolerance: float) -> bool:
             _agree(*pair, tolerance) for pair in zip(given, computed, strict=True)
         )
     if isinstance(given, set):
-        return _agree(tuple(sorted(given)), sorted(set(computed)), tolerance)
-    if isinstance(given, str | bool):
+        order = str if any(isinstance(member, str) for member in given) else float
+        return _agree(tuple(sorted(given)), sorted(set(computed), key=order), tolerance)
+    if isinstance(given, str):
+        return given == str(computed)
+    if isinstance(given, bool):
         return bool(given == computed)
     wanted = np.asarray(computed, dtype=float)
     # Only where the key is 0 is there no scale for a relative tolerance.
