@@ -8,7 +8,6 @@ _PACKAGE = Path(__file__).parent
 _PINS = (_PACKAGE if (_PACKAGE / "built_in").is_dir() else _PACKAGE.parent) / "constraints.txt"
 
 GRADING_NEEDS = (
-    "beautifulsoup4",
     "lark",
     "platformdirs",
     "pylatexenc",

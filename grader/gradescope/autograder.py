@@ -11,6 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from grader.course.course import Course
+from grader.course.key import Exercise, Part
 from grader.errors import GraderError
 from grader.gradescope.grading import grade_submission, staff_notes, write_stand_in
 from grader.gradescope.metadata import Metadata, read_metadata
@@ -18,8 +19,8 @@ from grader.gradescope.results import write_results
 from grader.grading.judging import judge_part
 from grader.grading.marking import CodeRules
 from grader.grading.overrides import Overrides
-from grader.kinds.base import TypedKind
-from grader.verdicts import Status
+from grader.kinds.base import CodeJob, CodeKind
+from grader.verdicts import Status, Verdict
 
 COURSE_FOLDER = "course"
 KEY_FILE = "key.json"
@@ -73,11 +74,24 @@ def grade(source: Path, root: Path) -> None:
 def prove_installation(source: Path) -> None:
     """A missing library should fail the image's build, and not a student's submission."""
     course, _ = _unpacked(source)
-    for part in course.paper(course.assignment_ids[0], _STAFF_UPLOAD).parts.values():
-        if isinstance(part.kind, TypedKind) and part.answer:
-            verdict = judge_part(part, part.answer)
+    for exercise in course.paper(course.assignment_ids[0], _STAFF_UPLOAD).exercises:
+        for part in exercise.parts:
+            verdict = _on_model_answer(course, exercise, part)
             if verdict.status is Status.ERROR:
-                raise GraderError(f"{part.id} cannot be graded here: {verdict.detail}")
+                sys.exit(f"{part.id} cannot be graded here: {verdict.detail}")
+
+
+def _on_model_answer(course: Course, exercise: Exercise, part: Part) -> Verdict:
+    if not isinstance(part.kind, CodeKind):
+        return judge_part(part, part.answer)
+    examples = part.kind.examples(course.root / "reference", exercise.id, part.name)
+    files = next((example.files for example in examples if example.right), {})
+    # The build may lack the privileges that isolate a student's code, and this code is the staff's.
+    job = CodeJob(files, course.root, exercise.id, part.name, exercise.params, own_code=True)
+    verdict = part.kind.run(job)
+    if files and verdict.status is not Status.CORRECT:
+        return Verdict.error("model_fails", f"{verdict.feedback} {verdict.detail}")
+    return verdict
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import html
 import json
 import math
+from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -26,15 +27,19 @@ def results_of(
     late: Lateness = _ON_TIME,
     due: datetime | None = None,
     total: float | None = None,
+    tests_for: Callable[[Mark, str, FeedbackPolicy], list[Json]] | None = None,
 ) -> Json:
-    """`total` is a score set by staff, which stands instead of the marks and the late penalty."""
+    """`total` is a score set by staff, which stands instead of the marks and the late penalty.
+
+    A batch may give a memoised `tests_of` as `tests_for`.
+    """
     policy = report.paper.assignment.feedback
     marks = iter(report.marks)
     tests = [
         test
         for row, exercise in enumerate(report.paper.exercises, 1)
         for column, _ in enumerate(exercise.parts, 1)
-        for test in _tests(next(marks), f"{row:02}.{column:02}", policy)
+        for test in (tests_for or tests_of)(next(marks), f"{row:02}.{column:02}", policy)
     ]
     score = round(report.score - late.penalty(report.score), 4) if total is None else total
     all_visible = all(test["visibility"] == _VISIBLE for test in tests)
@@ -115,7 +120,7 @@ def _withheld(policy: FeedbackPolicy) -> str:
     return "More checks follow, which are not shown yet. They count towards the score."
 
 
-def _tests(mark: Mark, number: str, policy: FeedbackPolicy) -> list[Json]:
+def tests_of(mark: Mark, number: str, policy: FeedbackPolicy) -> list[Json]:
     part, verdict = mark.part, mark.verdict
     visibility = _VISIBLE
     if policy == "format":
@@ -124,7 +129,9 @@ def _tests(mark: Mark, number: str, policy: FeedbackPolicy) -> list[Json]:
     if weight := sum(case.weight for case in verdict.cases):
         scale = part.points / weight
         return [
-            _case_test(case, scale, policy, common | {"number": f"{number}.{index:03}"})
+            _case_test(
+                case, scale, policy, common | {"number": case.number or f"{number}.{index:03}"}
+            )
             for index, case in enumerate(verdict.cases, 1)
         ]
     test = result_entry(
@@ -152,7 +159,7 @@ def _case_test(case: Case, scale: float, policy: FeedbackPolicy, common: Json) -
     else:
         output = case.feedback if policy == "hints" else ""
     return result_entry(
-        " ".join(filter(None, (f"{common['tags'][0]}:", case.number, case.name))),
+        case.name,
         output,
         case.passed,
         score=round(case.score * scale, 4),

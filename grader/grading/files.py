@@ -54,7 +54,7 @@ def read_files(source: Source) -> Files:
     elif source.exists():
         # The file that was named is never clutter. A pipe has no size, so it may use the limit.
         size = source.stat().st_size if source.is_file() else MOST_BYTES
-        items = [Item(source.name.strip(".~"), size, partial(source.open, "rb"))]
+        items = [Item(source.name.strip(".~"), size, partial(_opened, source))]
     else:
         raise GraderError(f"There is no file or folder {source}.")
     return collect(items)
@@ -77,8 +77,12 @@ def in_folder(root: Path) -> Iterator[Item]:
         for path in (Path(parent, name) for name in names):
             status = path.lstat()
             regular = stat.S_ISREG(status.st_mode)
-            opener = partial(path.open, "rb") if regular else _refuse_link
+            opener = partial(_opened, path) if regular else _refuse_link
             yield Item(path.relative_to(root).as_posix(), status.st_size, opener)
+
+
+def _opened(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def _refuse_link() -> IO[bytes]:

@@ -7,10 +7,11 @@ from typing import NamedTuple
 from grader.course.course import Paper, label_key
 
 _BULLETS = r"(?:(?:[-*+>•◦▪●‣·–—]|#{2,6}|\(?\w{1,3}[.)])\s+){0,3}"
-_OPENING = re.compile(rf"\s*{_BULLETS}(?P<marks>[*_`\[\"'“‘]{{0,4}})(?=\w)")
+_OPENING = re.compile(rf"\s{{0,200}}{_BULLETS}(?P<marks>[*_`\[\"'“‘]{{0,4}})(?=\w)")
 _SEPARATOR = re.compile(r":=|[:：=]")
 _DOTTED = re.compile(r"[a-z][\w-]+\.[a-z0-9][\w-]*")
 _WORDY = re.compile(r"[a-z]{2}[\w\s-]*[\W_]+[a-z]", re.IGNORECASE)
+_NOT_LETTERS = re.compile(r"[\W_]+")
 _LONGEST_LABEL = 120
 _LIKENESS = 0.85
 _GUESSES_PER_SHEET = 300
@@ -30,7 +31,7 @@ class Label(NamedTuple):
 
 def _letters(label: str) -> str:
     """Word processors change hyphens and spaces, so only letters and digits count."""
-    return re.sub(r"[\W_]+", "", label.casefold())
+    return _NOT_LETTERS.sub("", label.casefold())
 
 
 @lru_cache(maxsize=64)
@@ -45,6 +46,9 @@ class Labels:
     def __init__(self, paper: Paper) -> None:
         self._paper = paper
         self._parts = _by_letters(tuple(paper.parts))
+        self._exercises = _by_letters(tuple(exercise.id for exercise in paper.exercises)) | {
+            _letters(exercise.title): exercise.id for exercise in paper.exercises
+        }
         self._guesses_left = _GUESSES_PER_SHEET
 
     def part(self, written: str) -> str:
@@ -57,14 +61,13 @@ class Labels:
         """The exercise whose id or title is all that this line holds, as in a heading."""
         if len(line) > _LONGEST_LABEL or not (opening := _OPENING.match(line)):
             return ""
-        exercises = self._paper.exercises
-        letters = _letters(line[opening.end() :])
-        title = _by_letters(tuple(e.title for e in exercises)).get(letters)
-        by_id = _by_letters(tuple(e.id for e in exercises)).get(letters, "")
-        return next(e.id for e in exercises if e.title == title) if title else by_id
+        return self._exercises.get(_letters(line[opening.end() :]), "")
 
     def starting(self, line: str, exercise: str = "", in_prose: bool = False) -> Label | None:
         """The label that opens a line. Within `exercise`, a part's name alone will do."""
+        written, colon, rest = line.partition(":")
+        if colon and written in self._paper.parts and not rest.startswith("="):
+            return Label(written, rest, written)
         if not (opening := _OPENING.match(line)):
             return None
         text, marks = line[opening.end() :], opening["marks"]

@@ -36,6 +36,10 @@ class _Entry:
     is_essay: bool
     lines: list[str] = field(default_factory=list)
 
+    @property
+    def has_text(self) -> bool:
+        return bool(self.lines or self.label.rest.strip())
+
     def add(self, line: str) -> None:
         if self.is_essay:
             self.lines.append(line.rstrip())
@@ -49,7 +53,7 @@ class _Entry:
         elif not self.is_essay:
             first = _COMMENT.sub("", self.label.rest).strip()
             first = "" if _RULE_OR_FENCE.fullmatch(first) else first
-        below = textwrap.dedent("\n".join(self.lines))
+        below = textwrap.dedent("\n".join(self.lines)) if self.lines else ""
         text = f"{first}\n{below}".strip()
         if self.is_essay:
             return text
@@ -93,7 +97,12 @@ def _numbered_lines(text: str, labels: Labels) -> Iterator[tuple[int, str]]:
     """A line that holds several labels is given once for each."""
     for number, line in enumerate(text.splitlines()[:MOST_LINES], 1):
         start = 0
-        if line.count(":") > 1 and (first := labels.starting(line)) and first.part:
+        if (
+            not line.startswith("#")
+            and line.count(":") > 1
+            and (first := labels.starting(line))
+            and first.part
+        ):
             uncommented = _COMMENT.sub("", line)
             for later in _LATER_LABEL.finditer(uncommented, line.index(":")):
                 if labels.part(later[1]):
@@ -112,7 +121,8 @@ def _entries(text: str, paper: Paper, file: str, notices: list[str]) -> list[_En
     exercise = ""
     for number, line in _numbered_lines(text, labels):
         in_prose = current is not None and current.is_essay
-        label = labels.starting(line, exercise, in_prose)
+        is_bare = not line or line.startswith("# ")
+        label = None if is_bare else labels.starting(line, exercise, in_prose)
         if _is_comment(line, label, in_prose):
             if current and _comments_out_a_label(line, current, labels):
                 current = None
@@ -124,15 +134,19 @@ def _entries(text: str, paper: Paper, file: str, notices: list[str]) -> list[_En
             is_essay = part is not None and part.kind.manual
             entries.append(current := _Entry(label, f"line {number}{file}", number, is_essay))
             exercise = part.exercise if part else ""
-        elif (current is None or current.lines or current.label.rest.strip() or ":" in line) and (
-            heading := labels.exercise(line)
-        ):
+        elif heading := line and _heading(line, current, labels):
             current, exercise = None, heading
         elif current:
             current.add(line)
     for entry in entries:
         _drop_asides(entry, notices)
     return entries
+
+
+def _heading(line: str, current: _Entry | None, labels: Labels) -> str:
+    """The exercise that this line announces. Under a bare label, a word is the answer instead."""
+    awaits_answer = current is not None and not current.has_text and ":" not in line
+    return "" if awaits_answer else labels.exercise(line)
 
 
 def _is_comment(line: str, label: Label | None, in_prose: bool) -> bool:
@@ -146,7 +160,7 @@ def _is_comment(line: str, label: Label | None, in_prose: bool) -> bool:
 def _comments_out_a_label(line: str, current: _Entry, labels: Labels) -> bool:
     """The rows left under such a label must not join the finished answer above them."""
     head, colon, rest = line.partition(":")
-    if not colon or rest.strip() or not (current.lines or current.label.rest.strip()):
+    if not colon or rest.strip() or not current.has_text:
         return False
     return labels.part(head) not in ("", current.label.part)
 
@@ -165,7 +179,7 @@ def _answer(entries: list[tuple[_Entry, str]]) -> Answer:
         pair for pair in entries if pair[0].label.separated or not pair[0].label.rest
     ] or entries
     entry, typed = entries[0]
-    other = next((pair for pair in entries if _spacing(pair[1]) != _spacing(typed)), None)
+    other = next((pair for pair in entries[1:] if _spacing(pair[1]) != _spacing(typed)), None)
     if other:
         message = f"There are two different answers, on {entry.place} and {other[0].place}."
         problem = InputError("two_answers", f"{message} Keep only one.")

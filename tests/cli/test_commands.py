@@ -37,7 +37,7 @@ def test_grading_from_a_cached_key_imports_nothing_heavy(course, examples, run_g
     run = run_grader("grade", examples / "answers.txt", "--assignment", ASSIGNMENT, env=env)
     imported = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
     assert "flint" in imported
-    assert not imported & {"sympy", "numpy", "scipy", "pydantic", "yaml", "rich", "jinja2", "bs4"}
+    assert not imported & {"sympy", "numpy", "scipy", "pydantic", "yaml", "rich", "jinja2"}
 
 
 @pytest.mark.parametrize(
