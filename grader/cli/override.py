@@ -3,6 +3,7 @@
   grader override --run DIR --group 3fa2c1d0 --points 0.5 --reason "Right method"
   grader override --run DIR --part P --student student1@example.edu --points 2 --reason "Appeal"
   grader override --assignment A --part P --answer "1/6" --points 50% --reason "Sign slip"
+  grader override --run DIR --from DIR/queue.csv --reason "Essay"
 
 --answer covers every answer that is equivalent to it. With --run, a student's override is tied to
 what they answered, and lapses if they hand in something else. The part `total` sets a student's
@@ -32,6 +33,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     whom("--student", help="an email or a student id")
     whom("--answer", help="for everyone who gave it; write --answer=-x if it starts with a dash")
     whom("--group", metavar="ID", help="a group in the report of --run")
+    whom(
+        "--from",
+        metavar="FILE",
+        type=Path,
+        dest="filled",
+        help="each row with points, as in queue.csv",
+    )
     whom("--list", action="store_true", help="show the decisions so far")
     add("--variant", default="", help="with --answer, if students have their own numbers: N or all")
     add("--points", help="such as 0.5, or 50%% of the part")
@@ -48,6 +56,11 @@ def run(args: argparse.Namespace) -> None:
         for row in rows:
             print(f"  line {row.line}: {_described(row)}")
         return
+    if args.filled:
+        rows = file.filled_in(args.filled, args.reason or "")
+        replaced = len(file.record(rows))
+        print(f"Recorded {len(rows)} in {file.path}, of which {replaced} replace earlier ones.")
+        return
     cells = _target(args, stored, file)
     if args.remove:
         like = file.parsed(
@@ -61,8 +74,8 @@ def run(args: argparse.Namespace) -> None:
     row = file.parsed(cells | {"points": args.points.strip(), "reason": args.reason.strip()})
     if stored and row.student:
         row = _pinned(row, _record_of(row.student, stored))
-    for replaced in file.record([row]):
-        print(f"Replaced: {_described(replaced)}")
+    for earlier in file.record([row]):
+        print(f"Replaced: {_described(earlier)}")
     print(f"Recorded: {_described(row)}")
     print(f"It is in {file.path}, and takes effect at the next regrade or bundle.")
 

@@ -1,9 +1,9 @@
 """Grade a whole class, and explain what changed.
 
 EXPORT is a Gradescope export (zip or folder), a Canvas submissions zip, or a folder with a file or
-a folder for each student. DIR gets grades.csv, changes.csv, groups.csv, canvas.csv, results/ and
-report.html. A rerun into DIR keeps its overrides, dates and --never-lower, moves what it replaces
-to DIR/history/, and resumes if the last run was interrupted.
+a folder for each student. DIR gets grades.csv, changes.csv, groups.csv, queue.csv, canvas.csv,
+results/ and report.html. A rerun into DIR keeps its overrides, dates and --never-lower, copies the
+tables that it replaces to DIR/history/, and resumes if the last run was interrupted.
 """
 
 import argparse

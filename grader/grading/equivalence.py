@@ -8,7 +8,7 @@ from grader.course.key import Part
 from grader.kinds.base import TypedKind
 from grader.kinds.system import System
 from grader.maths.equations import check_linear
-from grader.maths.tree import ONE
+from grader.maths.tree import ONE, Node
 
 _LOOSE_SPACE = re.compile(r"(?<!\w) | (?!\w)")
 
@@ -38,20 +38,23 @@ class Written:
         """Whether `other` would be right if this were the key: 1/6 covers 0.167, but not 0.17."""
         if self.reading is None or other.reading is None:
             return self.reading is other.reading and self.form == other.form
-        return self.form == other.form or (self.could_be_key and self._accepts(other))
+        if self.form == other.form:
+            return True
+        if isinstance(kind := self.part.kind, System) and self._is_contradiction:
+            return _equations_match(kind, self, other) and _equations_match(kind, other, self)
+        return self._could_be_key and self._accepts(other)
 
     @cached_property
-    def could_be_key(self) -> bool:
+    def _could_be_key(self) -> bool:
         """`1/2 = 0.6` could not, and so stands for nothing but itself."""
-        return self._accepts(self) and not self._is_contradiction()
+        return self._accepts(self)
 
+    @cached_property
     def _is_contradiction(self) -> bool:
         """All systems with no solution have the same solutions, but not the same mistake."""
-        if not isinstance(kind := self.part.kind, System):
-            return False
-        residuals = kind.residuals(self.reading)
-        report = check_linear(residuals, [ONE], kind.unknowns, self.part.scope)
-        return report is not None and not report.false
+        kind = self.part.kind
+        assert isinstance(kind, System)
+        return _implies(kind.residuals(self.reading), ONE, kind, self.part)
 
     def _accepts(self, other: "Written") -> bool:
         kind = self.part.kind
@@ -60,3 +63,20 @@ class Written:
             return kind.same(other.reading, self.reading, self.part.scope)
         except Exception:  # Past a limit, or unfit as a key: not shown to be the same.
             return False
+
+
+def _equations_match(kind: System, first: Written, second: Written) -> bool:
+    """Whether each equation of the first is a rearrangement of one in the second."""
+    part, others = first.part, kind.residuals(second.reading)
+    return all(
+        any(_implies([a], b, kind, part) and _implies([b], a, kind, part) for b in others)
+        for a in kind.residuals(first.reading)
+    )
+
+
+def _implies(residuals: list[Node], residual: Node, kind: System, part: Part) -> bool:
+    try:
+        report = check_linear(residuals, [residual], kind.unknowns, part.scope)
+    except Exception:  # Past a limit: not shown.
+        return False
+    return report is not None and not report.false

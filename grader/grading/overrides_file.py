@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import replace
 from pathlib import Path
 
@@ -58,6 +59,16 @@ class OverridesFile:
                     "the same thing. Delete one."
                 )
         return rows
+
+    def filled_in(self, path: Path, reason: str = "") -> list[Override]:
+        """The rows of another file that have points, such as a regrade's queue.csv."""
+        other = copy(self)
+        other.path = path
+        table = other._table()
+        for line, cells in list(table.records()):
+            if not cells.get("points"):
+                table.remove(line)
+        return other._rows(table, reason)
 
     def parsed(self, cells: Mapping[str, str], line: int = 0) -> Override:
         version = cells.get("format") or str(FORMAT)
@@ -127,11 +138,11 @@ class OverridesFile:
             raise GraderError(f"{self.path}: the header lacks {', '.join(missing)}.")
         return table
 
-    def _rows(self, table: Table) -> list[Override]:
+    def _rows(self, table: Table, reason: str = "") -> list[Override]:
         rows = []
         for line, cells in table.records():
             try:
-                rows.append(self.parsed(cells, line))
+                rows.append(self.parsed(cells | {"reason": cells.get("reason") or reason}, line))
             except GraderError as error:
                 raise GraderError(f"{self.path}:{line}: {error}") from None
         return rows

@@ -10,6 +10,7 @@ from pathlib import Path
 from grader.errors import GraderError
 from grader.storage import as_text
 
+csv.field_size_limit(2**24)  # An essay may be longer than the usual limit.
 _DELIMITERS = ",;\t|"
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _UNWRITABLE = re.compile("[\0\ud800-\udfff\ufffd]")

@@ -38,7 +38,7 @@ from grader.storage import write_atomically
 Progress = Callable[[str, int], Callable[[int], None]]
 """Told of each stage and its size, it returns what to call as that advances."""
 FOR_BUNDLE = "overrides-with-kept-marks.csv"
-_WRITTEN = ("grades.csv", "changes.csv", "groups.csv", "canvas.csv", "report.html", FOR_BUNDLE)
+_WRITTEN = ("grades.csv", "changes.csv", "groups.csv", "queue.csv", "canvas.csv", "report.html")
 
 
 def _silent(stage: str, size: int) -> Callable[[int], None]:
@@ -59,7 +59,8 @@ def _refuse_overlap(options: Options) -> None:
     out = options.out.resolve()
     for path in filter(None, (options.export, options.overrides, *(options.roster or ()))):
         if (real := path.resolve()) == out or any(
-            real.is_relative_to(out / name) for name in (*_WRITTEN, "results", "history")
+            real.is_relative_to(out / name)
+            for name in (*_WRITTEN, FOR_BUNDLE, "results", "history")
         ):
             raise GraderError(f"The regrade would write over {path}. Give another --out folder.")
 
@@ -83,17 +84,15 @@ class _Batch:
         is_rerun = (options.out / store.RUN_FILE).exists()
         self.previous = self._stored(options.out) if is_rerun else Run(options.assignment, [])
         self.against = self._stored(options.against) if options.against else None
-        options, kept = options.continuing(self.previous.settings)
-        self.notes = [f"As in the last run: {' '.join(kept)}"] if kept else []
-        default = overrides_file.default_path(course, options.assignment)
-        if options.overrides is None and default.exists():
-            options = replace(options, overrides=default)
+        self.notes: list[str] = []
+        default = overrides_file.default_path(course, options.assignment).resolve()
+        options = self._continued(options, default)
         self.options = options
         self.only = [self._part_id(label) for label in options.parts]
         overrides = overrides_file.load(course, options.assignment, options.overrides)
         self.decider = Decider(overrides, self.parts, self.previous.seen)
         private = (options.out, options.against, options.overrides, *(options.roster or ()))
-        self.own_files = [path.resolve() for path in private if path] + [default.parent.resolve()]
+        self.own_files = [path.resolve() for path in private if path] + [default.parent]
         closed = (options.export.resolve(), *filter(Path.exists, self.own_files))
         self.kit = Kit.of(course, options.assignment, closed, crew.shares_disk)
         self.journal = store.Journal(options.out)
@@ -115,8 +114,8 @@ class _Batch:
         records = self._with_the_rest(everyone, chosen)
         findings = Findings(self.assignment, self.parts, records, export.platform, baseline)
         findings.notes = self.notes + export.notes
-        for script in chosen:
-            if script.baseline and script.record.graded:
+        for script in everyone:
+            if script.baseline and script.record.graded and script.has_row:
                 findings.before[script.record.id] = script.baseline.total
                 findings.changes += changes_of(script.record, script.baseline)
         self._audit(findings, chosen)
@@ -128,6 +127,28 @@ class _Batch:
         self.progress("Writing the report", 0)
         self._write(findings)
         return findings
+
+    def _continued(self, options: Options, default: Path) -> Options:
+        """With what the last run into this folder used, or else the run of `--against`."""
+        last = self.previous.settings or (self.against.settings if self.against else {})
+        given = options.overrides
+        options, kept = options.continuing(last)
+        if options.overrides is None and default.exists():
+            options = replace(options, overrides=default)
+        if not given and options.overrides and not options.overrides.exists():
+            raise GraderError(
+                f"The last run applied the overrides in {options.overrides}, which is gone. "
+                "Say where they are with --overrides FILE; an empty file withdraws them all."
+            )
+        if kept := [
+            option
+            for option in kept
+            if options.overrides != default or not option.startswith("--overrides")
+        ]:
+            self.notes.append(f"As in the last run: {' '.join(kept)}")
+        if options.overrides and default.exists() and options.overrides.resolve() != default:
+            self.notes.append(f"{default} was not applied, as {options.overrides} was.")
+        return options
 
     def _stored(self, path: Path) -> Run:
         if (run := store.read_run(path)).assignment != self.assignment.id:
@@ -176,7 +197,7 @@ class _Batch:
             )
         if self.assignment.attempts and export.platform != "Gradescope":
             self.notes.append("Only a Gradescope export lists attempts, so none was refused.")
-        if self.only and not all(script.earlier for script in scripts):
+        if self.only and not all(s.same_work and s.same_work[0].outcomes for s in scripts):
             self.notes.append("Submissions with no earlier marks were graded on every part.")
 
     def _mark(self, scripts: list[Script]) -> None:
@@ -199,9 +220,11 @@ class _Batch:
         regraded = {id(script) for script in chosen}
         records = {}
         for script in everyone:
-            standing = script.previous or (script.baseline if self.against else None)
-            if record := script.record if id(script) in regraded else standing:
-                records[record.id] = record
+            if id(script) not in regraded:
+                standing = script.previous or (script.baseline if self.against else None)
+                script.record, script.has_row = standing or script.record, standing is not None
+            if script.has_row:
+                records[script.record.id] = script.record
         present = {id(script.previous) for script in everyone}
         for record in self.previous.records:
             if id(record) not in present:
@@ -237,6 +260,7 @@ class _Batch:
             "changes.csv": csv_text(outputs.change_rows(findings)),
             "canvas.csv": csv_text(gradebook_rows(records, column)),
             "groups.csv": csv_text(outputs.group_rows(findings)),
+            "queue.csv": csv_text(outputs.queue_rows(findings)),
         }
         if kept := with_kept_marks(self.decider.overrides, records):
             texts[FOR_BUNDLE] = overrides_file.file_text(kept)

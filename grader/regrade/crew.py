@@ -26,6 +26,8 @@ _PATIENCE_SECONDS = 60
 class Crew(ABC):
     size = 1
     shares_disk = True
+    dies_together = False
+    """Whether one death fails every running task, so that each needs a second try alone."""
 
     def map(
         self,
@@ -49,14 +51,13 @@ class Crew(ABC):
             if not running:
                 return
             done = wait(running, timeout=5, return_when=FIRST_COMPLETED).done
-            if any(map(self.died, done)):
-                # A death may take other tasks with it, so each is given a try of its own.
-                done = wait(running).done if self.shares_disk else done
-            elif not done:
+            if not done:
                 self.check()
+            elif self.dies_together and any(map(self.died, done)):
+                done = wait(running).done
             for future in done:
                 task = running.pop(future)
-                if self.died(future):
+                if self.dies_together and self.died(future):
                     future = self.submit(function, task)
                 yield task, None if self.died(future) else self.result(future)
 
@@ -84,6 +85,8 @@ class Alone(Crew):
 
 
 class Cores(Crew):
+    dies_together = True
+
     def __init__(self, size: int) -> None:
         self.size = size
         self._pool = self._started()

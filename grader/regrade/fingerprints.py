@@ -63,7 +63,7 @@ def fingerprint(answer: Written) -> Fingerprint:
             if isinstance(kind, Formula):
                 nodes = nodes[:1]
             measured = [_measured(kind, node, scope) for node in nodes]
-    except (values.NoValue, LookupError, ArithmeticError):
+    except Exception:  # Such answers are still compared, with the commonest few of their like.
         return Fingerprint("no values")
     if isinstance(kind, Set):
         measured = sorted({tuple(float(f"{x:.12g}") for x in member) for member in measured})
@@ -144,8 +144,8 @@ def _of_system(kind: System, answer: Written) -> Fingerprint:
         return Fingerprint("not rational")
     reduced, rank = fmpq_mat(rows).rref()
     table = reduced.tolist()[:rank]
-    if table and not any(table[-1][:-1]):  # A contradiction, which equals only itself.
-        return Fingerprint(answer.form)
+    if table and not any(table[-1][:-1]):  # A contradiction is compared equation by equation.
+        return Fingerprint(frozenset(str(fmpq_mat([row]).rref()[0]) for row in rows))
     return Fingerprint(str(table))
 
 

@@ -71,12 +71,15 @@ def find_groups(
     ]
     tasks.sort(key=lambda task: -sum(map(len, task.counts)))
     found: dict[tuple[str, int], list[Group]] = {}
+    places = {id(record): place for place, record in enumerate(records)}
     for task, classes in crew.map(run_grouping, tasks, meanwhile):
         key = task.part, task.variant
         groups = [
             Group(*key, texts[0], [record for text in texts for record in writers[key][text]])
             for texts in classes or [[answer] for answer in task.counts]
         ]
+        for group in groups:
+            group.members.sort(key=lambda member: places[id(member)])
         found[key] = sorted(groups, key=lambda group: -len(group.members))
         if not parts[key].kind.manual:
             _raise_doubts(found[key], records)

@@ -31,6 +31,13 @@ class Script:
     standing: Record | None = None
     """Marks to keep, since there is nothing to grade."""
     refused: bool = False
+    has_row: bool = True
+    """False for a student outside a partial regrade, whom no earlier run has graded."""
+
+    @property
+    def same_work(self) -> list[Record]:
+        """The earlier marks of this very submission, and not of one that it replaces."""
+        return [before for before in self.earlier if before.id == self.record.id]
 
     @property
     def earlier(self) -> list[Record]:
@@ -86,7 +93,7 @@ class Marker:
         script.parts = paper.parts.keys()
         if script.standing:
             return
-        if self.only and (source := next(iter(script.earlier), None)):
+        if self.only and (source := next(iter(script.same_work), None)):
             left = [
                 part for part in paper.parts if part in source.outcomes and part not in self.only
             ]
@@ -102,8 +109,7 @@ class Marker:
     def _nothing_to_grade(self, script: Script, why: str) -> None:
         """If it once earned points, the fault lies in this copy of it."""
         script.record.add_flag(why)
-        same = (before for before in script.earlier if before.id == script.record.id)
-        script.standing = next((before for before in same if _earned_by_itself(before)), None)
+        script.standing = next(filter(_earned_by_itself, script.same_work), None)
         if script.standing:
             script.record.add_flag("Its earlier marks stand.")
             script.parts = script.standing.outcomes.keys()
