@@ -23,7 +23,7 @@ parts:
     kind: mat
     ask: >
       Write the transition matrix, with a row for today's state and a column for tomorrow's. Keep
-      your states in the order in which the last part lists them.
+      your states in the order of the choices in the previous part.
     facts: [stochastic]
     solution: Each row says where one state leads, so it adds up to 1.
     mistakes:
