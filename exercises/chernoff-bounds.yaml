@@ -113,7 +113,7 @@ parts:
       - answer: phi
         hint: The mean of several copies is less spread out than one copy.
       - answer: exp(-n*phi)
-        hint: That is a bound on a chance. The question asks for the rate.
+        hint: The question asks for a rate, not for a bound on a chance.
   slope:
     kind: expr
     symbols: {a: real}

@@ -69,7 +69,7 @@ parts:
       - answer: a*log(a/p)
         hint: A term is missing. Substitute into both terms of the exponent.
       - answer: 2*(a - p)^2
-        hint: That is only a lower bound on the rate.
+        hint: The rate is not a parabola. Put the s of the peak into the exponent.
       - answer: "-{{rate}}"
         hint: The exponent is 0 at s = 0, so its greatest value is not negative.
       - answer: "{{rate}}/log(2)"
@@ -106,7 +106,7 @@ parts:
       - answer: 1/a - 1/(1 - a)
         hint: Check the signs that the chain rule brings.
       - answer: 1/(p*(1 - p))
-        hint: That is the value at a = p only.
+        hint: The rate is not a parabola, so its second derivative cannot be constant.
       - answer: "{{best-s}}"
         hint: That is the first derivative.
   pinsker:
@@ -128,7 +128,7 @@ parts:
     kind: expr
     ask: |
       Using $I'' \ge 4$ and Taylor's theorem about $a = p$, give the lower bound that follows for
-      $I(p \pm \epsilon)$, in terms of $\epsilon$.
+      $I(p \pm \epsilon)$ when that level is between 0 and 1. Write it in terms of $\epsilon$.
     solution: |
       Both $I$ and $I'$ vanish at $p$. So $I(p \pm \epsilon) = I''(c) \, \epsilon^2/2$ for some
       $c$ in between, which is at least ${{quadratic}}$.
@@ -147,7 +147,8 @@ parts:
       bound on the rate? Write it in terms of $n$ and $\epsilon$.
     solution: |
       The mean has $n$ times the rate of one draw, so each tail has chance at most
-      $e^{-n I(p \pm \epsilon)}$. Adding the two tails gives ${{chernoff}}$.
+      $e^{-n I(p \pm \epsilon)}$, or 0 if its level is outside $[0, 1]$. Adding the two tails gives
+      ${{chernoff}}$.
     follow_through: {from: quadratic, requires: positive}
     facts: [nonnegative]
     alternatives:
@@ -162,7 +163,7 @@ parts:
   series:
     kind: expr
     closed_form: true
-    ask: Add up that bound over $n = 1, 2, 3, \dots$
+    ask: Add up that bound, without capping it at 1, over $n = 1, 2, 3, \dots$
     solution: |
       The series is geometric, with first term $2e^{-2\epsilon^2}$ and ratio $e^{-2\epsilon^2}$.
       Its sum is ${{series}}$.

@@ -44,11 +44,15 @@ parts:
       The empirical quantile at level $q$ is the smallest draw $t$ with $F_n(t) \ge q$. We want to
       promise, with confidence $1 - \alpha$ over the sample, that a new draw is at least $t$ with
       chance at least $1 - \delta$. Assume that $\delta$ exceeds the margin. What is the highest
-      level $q$ that the inequality justifies, in terms of $n$, $\alpha$ and $\delta$?
+      level $q$ that the inequality above justifies, in terms of $n$, $\alpha$ and $\delta$? You
+      need not use the fact that $F_n$ moves in steps of $1/n$.
     solution: |
       With confidence $1 - \alpha$, $F$ is everywhere within the margin $\epsilon$ of $F_n$. Below
       $t$ we have $F_n < q$, so a new draw falls below $t$ with chance at most $q + \epsilon$.
       Setting this to $\delta$ gives $q = \delta - {{margin}}$.
+    alternatives:
+      # Below t, F_n is a multiple of 1/n, so the promise holds up to the next such multiple.
+      - answer: "(floor(n*{{level}}) + 1)/n"
     follow_through: {from: margin, requires: positive}
     facts: [probability]
     mistakes:

@@ -2,7 +2,7 @@ schema: 1
 title: The rules of conditional independence
 statement: |
   $A \perp B \mid C$ says that the variables in $A$ are independent of those in $B$, given those in
-  $C$. Every distribution obeys these rules, for any separate groups of variables $A$, $B$, $C$, $D$.
+  $C$. Every distribution obeys these rules, for any disjoint groups of variables $A$, $B$, $C$, $D$.
 
   - Symmetry: $A \perp B \mid C$ gives $B \perp A \mid C$.
   - Decomposition: $A \perp B,D \mid C$ gives $A \perp B \mid C$.
@@ -34,7 +34,7 @@ parts:
       - answer: a, b, c, d
         hint: A claim can sound right without following from the rules. Try to prove each one.
       - answer: a, b
-        hint: A proof may take more than one step, and symmetry lets a rule work on either side.
+        hint: Finding no proof does not refute a claim. Look for a counterexample to each one left out.
   proof-a:
     kind: rules
     ask: If claim (a) holds, prove it from the rules.

@@ -2,7 +2,7 @@ schema: 1
 title: Estimating the life of light bulbs
 statement: |
   The lifetimes $x_1, \dots, x_n$ of $n \ge 2$ light bulbs are modelled as independent draws from a
-  normal distribution whose mean and variance are both unknown.
+  normal distribution whose mean $\mu$ and variance $\sigma^2$ are both unknown.
 symbols:
   n: count
   x: {domain: real, size: n}

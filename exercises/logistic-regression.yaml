@@ -18,7 +18,8 @@ parts:
     ask: Write the negative log-likelihood of all $n$ labels, as a total and not an average.
     solution: |
       With $s_i = w x_i + b$, the label $-1$ has chance $1 - 1/(1 + e^{-s_i}) = 1/(1 + e^{s_i})$. So
-      either label has chance $1/(1 + e^{-y_i s_i})$, and the loss is $${{loss}}.$$
+      either label has chance $1/(1 + e^{-y_i s_i})$, and the loss adds up minus the logarithms
+      of these chances.
     mistakes:
       - answer: sum(log(1 + exp(y_i*(w*x_i + b))))
         hint: Should an example that the model gets right with confidence cost much or little?

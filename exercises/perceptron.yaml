@@ -182,10 +182,10 @@ parts:
     kind: y/n
     ask: |
       Each label is now flipped, independently, with a small positive chance. Is the perceptron
-      still sure to stop?
+      still sure to stop, whatever the points are?
     solution: |
-      No. With positive chance the flips leave a sample that no vector separates, and then every
-      pass makes an update.
+      No. Once there are three points, with positive chance the flips leave a sample that no vector
+      separates, and then every pass makes an update.
     mistakes:
       - answer: "yes"
         hint: Which assumption about the labels does the bound on the updates use?

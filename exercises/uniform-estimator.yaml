@@ -8,7 +8,7 @@ symbols:
   n: count
   theta: positive
   x: {domain: positive, size: n}
-constraints: [x_i < theta]
+# No constraint ties x to theta: under x_i < theta, min(theta, max(x)) would pass as an estimator.
 parts:
   mle:
     kind: expr

@@ -62,7 +62,7 @@ parts:
       - answer: uniform
         hint: Are the bars of your histogram all about the same height?
       - answer: exponential
-        hint: Is the tallest bar of your histogram the one next to zero?
+        hint: Draw your histogram with fifty bins or more. Is the tallest bar the one next to zero?
   theory-bias:
     kind: num
     ask: What is the exact bias of the variance estimate, its expectation less the true variance?
