@@ -1,3 +1,4 @@
+import doctest
 import json
 import os
 import subprocess
@@ -101,3 +102,9 @@ def test_many_processes_on_an_empty_and_then_a_damaged_cache(tmp_path):
     for entry in entries:
         entry.write_bytes(entry.read_bytes().replace(b"3/5", b"4/5")[:-1])
     assert all_at_once() == {b"correct"}
+
+
+def test_the_examples_in_the_manual(examples):
+    outcome = doctest.testfile(str(examples.parent / "docs" / "api.md"), module_relative=False)
+    assert outcome.attempted
+    assert not outcome.failed
