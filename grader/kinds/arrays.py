@@ -1,15 +1,17 @@
 """Vectors and matrices, judged entry by entry."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any
 
 from grader.errors import InputError
 from grader.kinds.base import Printer, Setting, verdict_of, weakest
 from grader.kinds.tolerant import Tolerant
-from grader.maths.comparison import Match, compare
+from grader.maths.comparison import Match, representatives
 from grader.maths.notation.brackets import whole_span
-from grader.maths.notation.dressing import links, undressed
+from grader.maths.notation.dressing import undressed, without_table_rules
 from grader.maths.notation.layout import Grid, numbered_entries, read_grid, transposed
+from grader.maths.notation.links import links
 from grader.maths.notation.scanner import Tokens
 from grader.maths.printing import plain
 from grader.maths.scope import Scope
@@ -58,7 +60,7 @@ class Matrix(Tolerant[list[Grid]]):
         return f"A matrix with {_shape_text(self.rows, self.columns)}: one row on each line."
 
     def read(self, typed: str, scope: Scope) -> list[Grid]:
-        tokens = undressed(typed)
+        tokens = undressed(without_table_rules(typed))
         forms = [entries] if (entries := numbered_entries(tokens, scope)) else links(tokens, scope)
         return [read_shaped(form, scope, self.rows, self.columns) for form in forms]
 
@@ -72,16 +74,17 @@ class Matrix(Tolerant[list[Grid]]):
 
     def _judge_grid(self, given: Grid, expected: Grid, scope: Scope) -> Verdict:
         pairs = list(zip(_entries(expected), _entries(given), strict=True))
-        comparisons = [self.compare(wanted, entry, scope) for wanted, entry in pairs]
+        judge = self.for_entries(_entries(expected))
+        comparisons = [judge.compare(wanted, entry, scope) for wanted, entry in pairs]
         undecided = [c for c in comparisons if c.match is Match.UNDECIDED]
         wrong = [n for n, comparison in enumerate(comparisons) if not comparison.same]
         if undecided or not wrong:
             return verdict_of(weakest(undecided or comparisons))
-        advice = [self.rounding_advice(*pairs[n]) for n in wrong]
+        advice = [judge.rounding_advice(*pairs[n]) for n in wrong]
         note, feedback = ("too_few_digits", advice[0]) if all(advice) else ("entries_differ", "")
         first = verdict_of(comparisons[wrong[0]])
         # Entries that one value repeated everywhere would get right earn nothing.
-        informative = len(pairs) - _most_repeated(_entries(expected), scope)
+        informative = len(pairs) - max(Counter(representatives(_entries(expected), scope)).values())
         verdict = Verdict.wrong(
             note,
             feedback or self._where_to_look(wrong),
@@ -113,12 +116,3 @@ class Vector(Matrix):
 
 def _entries(grid: Grid) -> list[Node]:
     return [entry for row in grid for entry in row]
-
-
-def _most_repeated(entries: list[Node], scope: Scope) -> int:
-    counts: dict[Node, int] = {}
-    for entry in entries:
-        if entry not in counts:
-            entry = next((seen for seen in counts if compare(seen, entry, scope).same), entry)
-        counts[entry] = counts.get(entry, 0) + 1
-    return max(counts.values())

@@ -21,7 +21,8 @@ from grader.maths.equations import same_roots
 from grader.maths.invariance import compare_up_to_factor
 from grader.maths.normal_form import proves_equal
 from grader.maths.notation.brackets import whole_span
-from grader.maths.notation.dressing import is_label, undressed, without_labels
+from grader.maths.notation.dressing import undressed, without_list_marks
+from grader.maths.notation.labels import is_label, without_labels
 from grader.maths.notation.layout import sides, statements
 from grader.maths.notation.parser import parse_piece
 from grader.maths.notation.scanner import Tokens
@@ -67,7 +68,7 @@ class Chain(TypedKind[list[Line]]):
 
     def read(self, typed: str, scope: Scope) -> list[Line]:
         reader = self._equations if self.unknown else self._forms
-        lines = list(reader(undressed(typed), scope))
+        lines = list(reader(undressed(without_list_marks(typed)), scope))
         if not 0 < len(lines) <= _MOST_LINES:
             raise InputError("wrong_shape", f"Give from 1 to {_MOST_LINES} lines.", (0, 1))
         return lines

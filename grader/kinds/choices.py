@@ -14,7 +14,7 @@ from grader.verdicts import Verdict
 
 _PUNCTUATION = {"COMMA", "SEMICOLON", "NEWLINE", "OPEN", "CLOSE", "AMP", "BOXED", "PRIME"}
 _PUNCTUATION |= {"MINUS", "SUB", "STOP", "BANG"}
-_LABEL = re.compile(r"(?i)\s*answer\s*[:=]")
+_LABEL = re.compile(r"(?i)\A\s*(?:answer\s*[:=]|\w+\s*=(?=\s*\\?\{))")
 
 
 def _words(tokens: Tokens) -> list[Token]:

@@ -8,7 +8,8 @@ from grader.kinds.base import Printer, verdict_of, weakest
 from grader.kinds.tolerant import Tolerant
 from grader.maths import tree
 from grader.maths.notation.brackets import braced, is_group, split, top_level, type_at, whole_span
-from grader.maths.notation.dressing import required, undressed, without_labels
+from grader.maths.notation.dressing import required, undressed
+from grader.maths.notation.labels import without_labels
 from grader.maths.notation.parser import parse
 from grader.maths.notation.scanner import Tokens
 from grader.maths.printing import plain
@@ -26,7 +27,7 @@ class Family(NamedTuple):
 
 
 FAMILIES = {
-    "Normal": Family(2, "n norm gaussian gauss", ("mean mu loc", "variance var")),
+    "Normal": Family(2, "n norm gaussian gauss", ("mean mu", "variance var")),
     "Beta": Family(2, "be", ("a alpha", "b beta")),
     "Gamma": Family(2, "ga gam"),
     "Dirichlet": Family(0, "dir"),
@@ -96,17 +97,20 @@ class Distribution(Tolerant[Law]):
         if len(given.parameters) != len(expected.parameters):
             return Verdict.wrong("wrong_parameters", "Check how many parameters it has.")
         pairs = zip(expected.parameters, given.parameters, strict=True)
-        worst = weakest([self.compare(wanted, parameter, scope) for wanted, parameter in pairs])
+        judge = self.for_entries(expected.parameters)
+        worst = weakest([judge.compare(wanted, parameter, scope) for wanted, parameter in pairs])
         return verdict_of(worst, "wrong_parameters", "The family is right; check the parameters.")
 
 
 def _without_keywords(inside: Tokens, family: str) -> Tokens:
+    if type_at(inside, 1) == "BAR" and sum(token.type == "BAR" for token in inside) == 1:
+        inside = inside[2:]  # The variable of `Beta(theta | a, b)`.
     kept = list(inside)
     starts = [0, *(index + 1 for index, token in top_level(inside) if token.type == "COMMA")]
     for start, words in reversed(list(zip(starts, FAMILIES[family].keywords, strict=False))):
         if type_at(inside, start + 1) == "RELATION":
             if inside[start].text not in words.split():
-                message = f"Give the {words.split()[0]} here, with no other name."
+                message = f"This parameter is the {words.split()[0]}. Give them in order, unnamed."
                 raise InputError("wrong_keyword", message, inside[start].span)
             del kept[start : start + 2]
     return kept

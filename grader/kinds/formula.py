@@ -1,18 +1,22 @@
 """A formula or a number, perhaps written in several equal forms: `9/16 = 0.5625`."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from grader.errors import InputError, Span
 from grader.kinds.base import Printer, Setting, verdict_of, weakest
 from grader.kinds.tolerant import Tolerant
 from grader.maths import tree
 from grader.maths.comparison import Comparison, Match
 from grader.maths.invariance import compare_up_to_constant, compare_up_to_factor
-from grader.maths.notation.dressing import read_links
+from grader.maths.notation.links import read_links
+from grader.maths.rounding import Tolerance, compare_rounded
 from grader.maths.scope import Scope, Symbol
 from grader.maths.tree import Node
 from grader.verdicts import Verdict
 
+_DECIMAL_ASIDE = re.compile(r"\s(\([\d.]*[.%]\d*\))[\s.$]*$")
 _ANY_CONSTANT = tuple(map(Symbol, ("C", "c", "const", "constant")))
 
 
@@ -44,7 +48,10 @@ class Formula(Tolerant[list[Node]]):
         return scope.extended(*_ANY_CONSTANT) if self.up_to_constant or self.up_to_factor else scope
 
     def read(self, typed: str, scope: Scope) -> list[Node]:
-        return read_links(typed, self._with_constant(scope))
+        forms = read_links(typed, self._with_constant(scope))
+        if aside := _DECIMAL_ASIDE.search(typed):
+            _check_not_restated(forms[-1], aside.span(1))
+        return forms
 
     def show(self, given: list[Node], printer: Printer) -> str:
         return " = ".join(map(printer, given))
@@ -62,6 +69,8 @@ class Formula(Tolerant[list[Node]]):
         if self.closed_form and not any(map(_is_closed, given)):
             message = "A closed form is needed: work out the sum, product, integral or limit."
             return Verdict.wrong("not_closed_form", message)
+        if set().union(*map(_left_indefinite, given)) - tree.free_names(expected[0]):
+            raise InputError("bad_limits", "Give the integral its limits, as in \\int_a^b.")
         comparisons = [self.compare(expected[0], link, scope) for link in given]
         worst = weakest(comparisons)
         if worst.match is not Match.DIFFERENT:
@@ -85,6 +94,20 @@ class Integer(Formula):
 
     def instructions(self) -> str:
         return "A whole number."
+
+
+def _check_not_restated(node: Node, span: Span) -> None:
+    """`9/16 (0.5625)` is a product by the grammar, but hardly by intent."""
+    if node.op != "mul" or tree.free_names(node):
+        return
+    before, aside = tree.mul(*node.args[:-1]), node.args[-1]
+    if before != aside and compare_rounded(before, aside, Scope(), Tolerance(digits=2)).same:
+        message = "Put = before this if it restates the value, or * if it multiplies it."
+        raise InputError("ambiguous_product", message, span)
+
+
+def _left_indefinite(node: Node) -> set[str]:
+    return {part.label for part in tree.walk(node) if part.op == "integral" and len(part.args) == 1}
 
 
 def _is_closed(node: Node) -> bool:

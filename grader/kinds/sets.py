@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from grader.errors import InputError
 from grader.kinds.base import Printer, verdict_of, weakest
 from grader.kinds.tolerant import Tolerant
-from grader.maths.comparison import Comparison, Match
-from grader.maths.notation.dressing import undressed, without_labels
+from grader.maths import tree
+from grader.maths.comparison import Comparison, Match, compare, representatives
+from grader.maths.notation.dressing import undressed
+from grader.maths.notation.labels import without_labels
 from grader.maths.notation.layout import read_set
 from grader.maths.printing import plain
-from grader.maths.scope import Scope
+from grader.maths.scope import Scope, Symbol
 from grader.maths.tree import Node
 from grader.verdicts import Evidence, Verdict
 
@@ -32,12 +34,34 @@ class Set(Tolerant[list[Node]]):
         return f"{{{members}}}" if printer is plain else rf"\{{{members}\}}"
 
     def judge(self, given: list[Node], expected: list[Node], scope: Scope) -> Verdict:
-        table = [[self.compare(wanted, member, scope) for member in given] for wanted in expected]
+        judge = self.for_entries(expected)
+        table = [[judge.compare(wanted, member, scope) for member in given] for wanted in expected]
         missing = weakest([_best(row) for row in table])
         extra = weakest([_best([row[n] for row in table]) for n in range(len(given))])
+        if not (missing.same and extra.same) and len(given) == len(expected):
+            # Members may trade places across the domain, as in {min(a, b), max(a, b)}.
+            whole = _compare_as_roots(expected, given, scope)
+            if whole.same:
+                return verdict_of(whole)
         if extra.match in (Match.DIFFERENT, Match.UNDEFINED):
             return verdict_of(extra, "extra_member", "The set has a member that does not belong.")
+        if missing.same and _distinct(given, scope) < _distinct(expected, scope):
+            return Verdict.wrong("missing_member", "A member is missing.")
         return verdict_of(weakest([missing, extra]), "missing_member", "A member is missing.")
+
+
+def _compare_as_roots(expected: list[Node], given: list[Node], scope: Scope) -> Comparison:
+    variable = tree.unused_name({symbol.name for symbol in scope.symbols})
+    wanted, typed = (
+        tree.mul(*(tree.sub(tree.name(variable), member) for member in members))
+        for members in (expected, given)
+    )
+    return compare(wanted, typed, scope.extended(Symbol(variable)))
+
+
+def _distinct(members: list[Node], scope: Scope) -> int:
+    """One rounded decimal must not stand for two members that lie close together."""
+    return len(set(representatives(members, scope)))
 
 
 def _best(comparisons: list[Comparison]) -> Comparison:

@@ -8,10 +8,10 @@ from grader.errors import InputError, Span
 from grader.kinds.base import Printer, Setting, TypedKind, lines_text, verdict_of
 from grader.maths import tree
 from grader.maths.equations import LinearReport, check_linear, same_solutions
-from grader.maths.notation.brackets import between, top_level, whole_span
-from grader.maths.notation.dressing import undressed
+from grader.maths.notation.brackets import between, is_group, top_level, whole_span
+from grader.maths.notation.dressing import undressed, without_list_marks
 from grader.maths.notation.layout import sides, statements
-from grader.maths.notation.parser import parse_piece
+from grader.maths.notation.numbered import parse_numbered
 from grader.maths.notation.scanner import Tokens
 from grader.maths.scope import Scope
 from grader.maths.tree import Node
@@ -33,6 +33,10 @@ class Equation(NamedTuple):
 
 def read_equations(line: Tokens, scope: Scope) -> list[Equation]:
     """`a = b = c` is two equations. `x = 1 or x = 2` and `x = ±2` are one, with two options."""
+    if line[0].text == "Eq" and is_group(line[1:]):
+        commas = {index + 2 for index, token in top_level(line[2:-1]) if token.type == "COMMA"}
+        inside = [t.becoming("RELATION", "=") if i in commas else t for i, t in enumerate(line)]
+        line = inside[2:-1] or line
     options = between(line, [index for index, token in top_level(line) if token.text == "or"])
     if len(options) == 1 and sum(token.type == "HEDGE" for token in line) == 1:
         signs = (("PLUS", "+"), ("MINUS", "-"))
@@ -40,7 +44,7 @@ def read_equations(line: Tokens, scope: Scope) -> list[Equation]:
     chains = []
     for option in options:
         forms, signs_typed = sides(option or line)
-        nodes = [parse_piece(form, scope) for form in forms]
+        nodes = [parse_numbered(form, scope) for form in forms]
         if set(signs_typed) != {"="} or (len(options) > 1 and len(nodes) > 2):
             message = "This is not an equation. Write it as left side = right side."
             raise InputError("not_an_equation", message, whole_span(line))
@@ -66,7 +70,7 @@ class System(TypedKind[list[Equation]]):
         return f"Equations in {', '.join(self.unknowns)}, one on each line."
 
     def read(self, typed: str, scope: Scope) -> list[Equation]:
-        lines = statements(undressed(typed))
+        lines = statements(undressed(without_list_marks(typed)))
         equations = [equation for line in lines for equation in read_equations(line, scope)]
         if not 0 < len(equations) <= _MOST_EQUATIONS:
             raise InputError("wrong_shape", f"Give from 1 to {_MOST_EQUATIONS} equations.", (0, 1))
@@ -91,7 +95,11 @@ class System(TypedKind[list[Equation]]):
         return verdict_of(comparison, "other_solutions", "This has different solutions.")
 
     def _is_solved(self, equations: list[Equation]) -> bool:
-        return all(len(_names([e]).intersection(self.unknowns)) < 2 for e in equations)
+        """Whether it mostly states values, with too few relations to stand without them."""
+        unknowns = set(self.unknowns).difference(self.optional)
+        counts = [len(_names([equation]) & unknowns) for equation in equations]
+        relations = sum(count > 1 for count in counts)
+        return relations < min(counts.count(1), len(unknowns))
 
     def _linear_verdict(self, report: LinearReport, given: list[Equation]) -> Verdict:
         if not report.false and report.rank == report.needed:

@@ -1,13 +1,13 @@
 """The options that say when a decimal may stand for a constant."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from grader.kinds.base import Reading, TypedKind
 from grader.maths.comparison import Comparison
 from grader.maths.rounding import Tolerance, compare_rounded, is_rounded_too_far
 from grader.maths.scope import Scope
-from grader.maths.tree import Node
+from grader.maths.tree import Node, free_names
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +34,10 @@ class Tolerant(TypedKind[Reading]):
     @property
     def tolerance(self) -> Tolerance | None:
         return None if self.exact else Tolerance(self.digits, self.places, self.rel_tol)
+
+    def for_entries(self, expected: list[Node]) -> "Tolerant[Reading]":
+        """Where the reference has variables, none of its entries has a tolerance."""
+        return replace(self, exact=True) if any(map(free_names, expected)) else self
 
     def compare(self, expected: Node, given: Node, scope: Scope) -> Comparison:
         return compare_rounded(expected, given, scope, self.tolerance)

@@ -1,6 +1,5 @@
 """Any vector or table that has a stated property. It is checked exactly."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -15,7 +14,8 @@ from grader.kinds.base import Printer, Setting, TypedKind, verdict_of
 from grader.maths import tree, values
 from grader.maths.comparison import Comparison, Match, compare
 from grader.maths.notation.brackets import split, whole_span
-from grader.maths.notation.dressing import undressed, without_labels
+from grader.maths.notation.dressing import undressed, without_table_rules
+from grader.maths.notation.labels import without_labels
 from grader.maths.notation.layout import Grid, numbered_entries
 from grader.maths.notation.parser import parse_condition
 from grader.maths.notation.scanner import Tokens
@@ -24,7 +24,6 @@ from grader.maths.scope import Scope
 from grader.maths.tree import Node
 from grader.verdicts import Verdict
 
-_MARKDOWN_RULE = re.compile(r"(?m)^[ \t]*\|[ :]*-[-|: ]*$")
 _MOST_ROWS = 256
 _LONGEST_ENTRY_BITS = 1024
 
@@ -60,7 +59,7 @@ class Witness(TypedKind[Grid]):
         return f"{len(self.entries)} values, separated by commas. They are taken exactly."
 
     def read(self, typed: str, scope: Scope) -> Grid:
-        tokens = undressed(_without_rules(typed))
+        tokens = undressed(without_table_rules(typed))
         if self.table:
             tokens = self._without_heading(tokens)
         tokens = numbered_entries(tokens, scope) or without_labels(tokens, scope)
@@ -117,12 +116,6 @@ class Witness(TypedKind[Grid]):
         if isinstance(result, str):
             return Verdict.wrong("condition_fails", result)
         return Verdict.wrong("condition_fails", score=float(result))
-
-
-def _without_rules(typed: str) -> str:
-    """A Markdown table's bars become spaces, so that every position stays where it was."""
-    blanked, found = _MARKDOWN_RULE.subn(lambda rule: " " * len(rule[0]), typed)
-    return blanked.replace("|", "\t") if found else typed
 
 
 def _as_equality(condition: Node) -> tuple[Node, Node]:

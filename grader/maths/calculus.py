@@ -6,7 +6,7 @@ gives up (`NeedsSymbols`) unless it has plainly converged to more than 30 digits
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from itertools import count, pairwise
+from itertools import pairwise
 
 from flint import arb, ctx, fmpq
 
@@ -26,6 +26,7 @@ Curve = Callable[[Value], Value]
 
 _TOLERANCE = arb(2) ** -116
 _NEGLIGIBLE = arb(2) ** -130
+_DIVERGENT = arb(2) ** 64
 _QUADRATURE_BITS = 512
 _COARSEST, _FINEST, _REACH = 2, 8, 7
 _FAR_TERM, _FARTHER_TERM = 2**12, 2**18
@@ -33,6 +34,8 @@ _FAR_TERM, _FARTHER_TERM = 2**12, 2**18
 
 def derivative(curve: Curve, at: Value) -> arb:
     """Central differences with two step sizes, at twice the working precision."""
+    if type(at) is arb and not at.is_exact():
+        return derivative(curve, at.lower()).union(derivative(curve, at.upper()))
     step = fmpq(1, 2 ** (ctx.prec // 2 + 16))
     with precision(2 * ctx.prec):
         curve(at)
@@ -125,14 +128,18 @@ def _piece(weighted: Callable[[int, int], Value]) -> Value:
 
 def _outwards(weighted: Callable[[int, int], arb], step: int, scale: arb) -> Iterator[arb]:
     """The coarsest nodes on one side, as far as they matter."""
-    for index in count(step, step):
-        if abs(index) > _REACH * 2**_COARSEST:
-            raise NeedsSymbols
-        value = weighted(index, _COARSEST)
-        scale += abs(value)
-        yield value
-        if abs(index) > 2**_COARSEST and abs(value) <= scale * _NEGLIGIBLE:
+    start, latest = scale, [scale]
+    for index in range(step, step * _REACH * 2**_COARSEST, step):
+        try:
+            latest.append(weighted(index, _COARSEST))
+        except TooLarge:
+            break
+        scale += abs(latest[-1])
+        yield latest[-1]
+        if abs(index) > 2**_COARSEST and abs(latest[-1]) <= scale * _NEGLIGIBLE:
             return
+    growing = all(a != 0 and b / a > 1 for a, b in pairwise(latest[-4:]))
+    raise Undefined if growing and abs(latest[-1]) > start * _DIVERGENT else NeedsSymbols
 
 
 def is_infinite(value: Value) -> int:

@@ -9,12 +9,14 @@ from typing import Any, NamedTuple, ParamSpec
 
 from grader.errors import InputError
 from grader.maths import crossings, kinks, limits, sympy_client, tree, values
-from grader.maths.draws import MODERATE_ROWS, ROWS
+from grader.maths.draws import FAR_ROWS, MODERATE_ROWS, ROWS
 from grader.maths.evaluation import Point
 from grader.maths.normal_form import divides_by_zero, proves_equal
+from grader.maths.printing import plain
 from grader.maths.probes import describe_point, probes_of
 from grader.maths.probing import Counterexample, Finding, Prober
 from grader.maths.scope import Scope
+from grader.maths.subformulas import spread_at
 from grader.maths.tree import Node
 from grader.verdicts import Evidence
 
@@ -26,6 +28,7 @@ Arguments = ParamSpec("Arguments")
 _ENOUGH_PROBES = 6
 _ENOUGH_SLOW_PROBES = 3
 _EXTRA_ROWS = 200
+_FARTHEST_PEAK = 40
 _FINE_BITS, _FINE_CONSTANT_BITS = 768, 4096
 
 
@@ -50,6 +53,7 @@ class Comparison(NamedTuple):
 
 
 _PROVED = Comparison(Match.SAME, Evidence.SYMBOLIC, "Both reduce to the same normal form.")
+_UNSETTLED = Comparison(Match.UNDECIDED, None, "Neither the probes nor SymPy could settle it.")
 _PROVED_BY_SYMPY = Comparison(Match.SAME, Evidence.SYMBOLIC, "SymPy reduces the difference to 0.")
 
 
@@ -84,6 +88,15 @@ def compare(reference: Node, answer: Node, scope: Scope) -> Comparison:
         return _Comparer(reference, answer, scope).run()
 
 
+def representatives(nodes: list[Node], scope: Scope) -> list[Node]:
+    """Each formula replaced by the first one that equals it."""
+    first: dict[Node, Node] = {}
+    for node in dict.fromkeys(nodes):
+        equal = (seen for seen in dict.fromkeys(first.values()) if compare(seen, node, scope).same)
+        first[node] = next(equal, node)
+    return [first[node] for node in nodes]
+
+
 class _Comparer:
     def __init__(
         self, reference: Node, answer: Node, scope: Scope, worked_out: bool = False
@@ -105,7 +118,7 @@ class _Comparer:
         if self.slow and self._proved():  # Quadrature costs a hundred times the proof.
             self.enough = 1
         if found := prober.search(self._points()):
-            return self._refuted(found)
+            return self._by_sympy() if self._reaches_far() else self._refuted(found)
         findings = prober.findings
         if len(prober.agreed) < self.enough:
             return self._without_enough_probes()
@@ -115,6 +128,17 @@ class _Comparer:
         if skipped_some and (settled := self._by_sympy()).match is not Match.UNDECIDED:
             return settled
         return self._closer_look()
+
+    def _reaches_far(self) -> bool:
+        """Quadrature is trusted near the origin. A large number may hide a peak or cut a tail."""
+        parts = (part for node in (self.reference, self.answer) for part in tree.walk(node))
+        integrals = [part for part in parts if part.op == "integral"] if self.slow else []
+        powers = (
+            part.args[0] for node in integrals for part in tree.walk(node) if part.op == "pow"
+        )
+        far = any(mark > _FARTHEST_PEAK for mark in crossings.literals(*integrals))
+        far |= tree.number(10) in powers
+        return far and not self.worked_out
 
     def _points(self) -> Iterator[Point]:
         prober, probes = self.prober, self.probes
@@ -185,8 +209,14 @@ class _Comparer:
         """With no proof, look for a difference far smaller than the values that hide it."""
         prober = self.prober
         unseen = prober.findings[Finding.TOO_LONG]
-        if not self.slow:
-            spread = min(map(self._spread, prober.agreed[:2]))
+        if self.slow and self.names:
+            # Far from the origin only SymPy can confirm what quadrature suggests.
+            found = prober.search(filter(None, map(self.probes.row, FAR_ROWS)))
+            if (found and found.given is not None) or self._reaches_far():
+                return _UNSETTLED if self.worked_out else self._by_sympy()
+        elif not self.slow:
+            nodes = self.reference, self.answer
+            spread = min(spread_at(point, nodes, prober.evaluator) for point in prober.agreed[:2])
             points = prober.agreed[: min(2, self.standard)] + prober.agreed[self.standard :]
             bits = (_FINE_BITS if self.names else _FINE_CONSTANT_BITS) + 2 * spread
             unseen |= bits > limits.PRECISION_BITS
@@ -206,25 +236,6 @@ class _Comparer:
         return Comparison(
             Match.SAME, Evidence.NUMERIC, f"They agree at {where}; no proof was found."
         )
-
-    def _spread(self, point: Point) -> int:
-        """How many bits lie between 1 and the largest or smallest operand at this point."""
-        operands = {
-            arg
-            for node in (self.reference, self.answer)
-            for part in kinks.loose_parts(node)
-            if part.op in ("add", "call", "pow")
-            for arg in part.args
-        }
-        spread = 0
-        for operand in operands:
-            try:
-                value = self.prober.evaluator.compile(operand)(point)
-                if not values.may_be_zero(value):
-                    spread = max(spread, abs(values.bit_size(value)))
-            except values.NoValue:
-                continue
-        return spread
 
     def _at_literals(self) -> Iterator[Point]:
         """A smooth step or a narrow peak sits near a number that the formula mentions."""
@@ -248,9 +259,12 @@ class _Comparer:
             except InputError:
                 return Comparison(Match.UNDECIDED, None, "SymPy's result is past the limits.")
             # A simplified difference that is merely tiny at the probes proves nothing.
-            if not simplify or settled.evidence is not Evidence.NUMERIC:
+            if not simplify:
                 return settled
-        return Comparison(Match.UNDECIDED, None, "Neither the probes nor SymPy could settle it.")
+            if settled.evidence is not Evidence.NUMERIC:
+                text = f"SymPy reduces the difference to {plain(reference)}."
+                return settled._replace(explanation=text)
+        return _UNSETTLED
 
     def _refuted(self, found: Counterexample) -> Comparison:
         sizes = {self.probes.symbols[key].size for key in self.names if key in self.probes.symbols}

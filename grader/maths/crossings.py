@@ -139,6 +139,7 @@ def around(crossings: Iterable[Value], within: Range, integer: bool) -> list[fmp
             low = inside[0] - abs(inside[0]) - 1 if within.low is None else within.low
             high = inside[-1] + abs(inside[-1]) + 1 if within.high is None else within.high
             for a, b in pairwise([low, *inside, high]):
-                chosen += [a + (b - a) * fmpq(38, 101), b - (b - a) / 1013]
+                near = (b - a) / (10**9 + 7)
+                chosen += [a + near, a + (b - a) * fmpq(38, 101), b - near]
     ordered = sorted(filter(within.holds, chosen))
     return [value for value, _ in groupby(ordered)]

@@ -18,6 +18,7 @@ _STYLES = (
     *["large"] * 3,
     *("tiny", "huge"),
 )
+FAR_ROWS = (_STYLES.index("small"), _STYLES.index("large"))
 _MIXED = ("moderate", "moderate", "special", "small", "large")
 _PRIME = 1009
 

@@ -21,6 +21,7 @@ from grader.maths.values import NoValue, Value
 from grader.verdicts import Evidence
 
 _BITS, _ROOT_BITS = 512, 160
+_SHARP = arb(2) ** -40
 _UNDECIDED = Comparison(Match.UNDECIDED, None, "The solutions could not be found.")
 
 
@@ -141,7 +142,7 @@ def same_roots(
             base = probes.row(row) or {}
             roots = _candidates(equations, unknown, base, scope) if base else ()
             points = [{**base, unknown: root} for root in roots]
-            truths = [[_holds(side, point) for side in sides] for point in points]
+            truths = [_truths(sides, point) for point in points]
             if solvable_only and not any(ours for ours, _ in truths):
                 continue
             for point, (ours, theirs) in zip(points, truths, strict=True):
@@ -184,9 +185,11 @@ def _candidates(equations: list[Node], unknown: str, point: Point, scope: Scope)
             roots += crossings.real_roots(top) + crossings.real_roots(top.derivative())
         except crossings.NotRational:
             hints = crossings.literals(*equations)
-            roots += crossings.scanned(
-                equation, unknown, point, evaluator, within, hints, _ROOT_BITS
-            )
+            # A curve that only touches zero changes its slope there, not its sign.
+            for curve in (equation, Node("derivative", (equation,), unknown)):
+                roots += crossings.scanned(
+                    curve, unknown, point, evaluator, within, hints, _ROOT_BITS
+                )
         except NoValue:
             continue
     inside = [root for root in roots if within.holds(values.as_fraction(root))]
@@ -197,9 +200,23 @@ def _candidates(equations: list[Node], unknown: str, point: Point, scope: Scope)
         yield root if exact else root + arb(0, abs(arb(root)).upper() / 2**_ROOT_BITS)
 
 
+def _truths(sides: list[list[Formula]], point: Point) -> list[bool | None]:
+    """Whether each side holds, or None where it has no value. A blurred point tells nothing."""
+    try:
+        return [_holds(side, point) for side in sides]
+    except values.Imprecise:
+        return [False, False]
+
+
 def _holds(side: list[Formula], point: Point) -> bool | None:
     try:
         residuals = [arb(formula(point)) for formula in side]
-    except NoValue:
+    except values.Undefined:
         return None
-    return all(values.may_be_zero(residual) and residual.is_finite() for residual in residuals)
+    except NoValue:
+        raise values.Imprecise from None
+    if not all(map(values.may_be_zero, residuals)):
+        return False
+    if not all(residual.rad() < _SHARP for residual in residuals):
+        raise values.Imprecise
+    return True

@@ -25,6 +25,8 @@ class Function(NamedTuple):
     kinks: Literal["", "zero", "integers", "ties"] = ""
     """Where its formula changes."""
     inverse: str = ""
+    saturates: int = 0
+    """It nears a constant as exp(-|x|^this) nears zero, which hides how the two differ."""
 
 
 def _smooth(method: Callable[[arb], arb]) -> Callable[[Value], arb]:
@@ -94,8 +96,8 @@ _ROWS = (
              "x!/(y!*(x - y)!)", "binomial", r"\binom{#}{#}", 2),
     Function("perm", "nPr", definition="x!/(x - y)!", sympy="FallingFactorial", arity=2),
     Function("Beta", "B beta", definition="Gamma(x)*Gamma(y)/Gamma(x + y)", sympy="beta", arity=2),
-    Function("erf", "", _smooth(arb.erf), sympy="erf", inverse="erfinv"),
-    Function("erfc", "", _smooth(arb.erfc), "1 - erf(x)", "erfc"),
+    Function("erf", "", _smooth(arb.erf), sympy="erf", inverse="erfinv", saturates=2),
+    Function("erfc", "", _smooth(arb.erfc), "1 - erf(x)", "erfc", saturates=2),
     Function("erfinv", "", _erfinv, sympy="erfinv", edges=_UNIT),
     Function("Phi", "norm.cdf pnorm normcdf ndtr", definition="erfc(-x/sqrt(2))/2", latex=r"\Phi",
              inverse="Phiinv"),
@@ -118,7 +120,8 @@ _ROWS = (
     Function("acsc", "arccsc arccosec", None, "asin(1/x)", "acsc"),
     Function("sinh", "", None, "(exp(x) - exp(-x))/2", "sinh", r"\sinh", inverse="asinh"),
     Function("cosh", "", None, "(exp(x) + exp(-x))/2", "cosh", r"\cosh", inverse="acosh"),
-    Function("tanh", "", _smooth(arb.tanh), "sinh(x)/cosh(x)", "tanh", r"\tanh", inverse="atanh"),
+    Function("tanh", "", _smooth(arb.tanh), "sinh(x)/cosh(x)", "tanh", r"\tanh", inverse="atanh",
+             saturates=1),
     Function("coth", "", None, "1/tanh(x)", "coth", r"\coth", inverse="acoth"),
     Function("sech", "", None, "1/cosh(x)", "sech", inverse="asech"),
     Function("csch", "cosech", None, "1/sinh(x)", "csch", inverse="acsch"),

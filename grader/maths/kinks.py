@@ -6,58 +6,35 @@ from itertools import combinations, islice, product
 from flint import fmpq
 
 from grader.maths import crossings, tree, values
-from grader.maths.definitions import written_out
 from grader.maths.evaluation import Evaluator, Point
 from grader.maths.functions import FUNCTIONS
 from grader.maths.probes import Probes
+from grader.maths.subformulas import subformulas
 from grader.maths.tree import Node
 from grader.maths.values import NoValue, Value
 
 _MOST_KINKS = 48
 _MOST_PAIRINGS = 32
-_MOST_WRITTEN_OUT = 200
-
-
-def loose_parts(node: Node) -> Iterator[Node]:
-    """Every subformula, with each bound index at its upper limit so that it can stand alone."""
-    pending = [node]
-    while pending:
-        node = pending.pop()
-        yield node
-        if node.op == "limit":  # Only SymPy looks inside one.
-            continue
-        if node.op in tree.BINDERS and len(node.args) > 1:
-            body, low, high = node.args
-            end = next((e for e in (high, low) if tree.INFINITY not in tree.walk(e)), tree.ONE)
-            pending += [tree.substitute(body, {node.label: end}), low, high]
-        else:
-            pending += node.args
 
 
 def _watched(node: Node) -> tuple[dict[Node, bool], dict[Node, bool]]:
     """Formulas whose zeros are kinks (True where any integer is one), and edges of the domain."""
     kinks: dict[Node, bool] = {}
     edges: dict[Node, bool] = {}
-    pending, written = [node], 0
-    while pending:
-        for part in loose_parts(pending.pop()):
-            op, args, label = part
-            if op == "relation":
-                kinks.setdefault(tree.sub(*args), False)
-            elif op == "pow" and not args[1].label.isdigit():
-                edges[args[0]] = False
-            elif op == "call":
-                row = FUNCTIONS[label]
-                if row.evaluate is None and written < _MOST_WRITTEN_OUT:
-                    written += 1
-                    pending.append(written_out(part))
-                elif row.kinks == "ties":
-                    pairs = islice(combinations(args, 2), _MOST_KINKS)
-                    kinks.update((tree.sub(a, b), False) for a, b in pairs)
-                elif row.kinks:
-                    kinks[args[0]] = row.kinks == "integers" or kinks.get(args[0], False)
-                for edge in row.edges:
-                    edges[tree.sub(args[0], tree.number(edge)) if edge else args[0]] = False
+    for op, args, label in subformulas(node):
+        if op == "relation":
+            kinks.setdefault(tree.sub(*args), False)
+        elif op == "pow" and not args[1].label.isdigit():
+            edges[args[0]] = False
+        elif op == "call":
+            row = FUNCTIONS[label]
+            if row.kinks == "ties":
+                pairs = islice(combinations(args, 2), _MOST_KINKS)
+                kinks.update((tree.sub(a, b), False) for a, b in pairs)
+            elif row.kinks:
+                kinks[args[0]] = row.kinks == "integers" or kinks.get(args[0], False)
+            for edge in row.edges:
+                edges[tree.sub(args[0], tree.number(edge)) if edge else args[0]] = False
     return kinks, edges
 
 

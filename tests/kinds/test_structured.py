@@ -40,6 +40,8 @@ MARKDOWN = "| x | y | z | w | p |\n|---|---|---|---|---|\n" + "\n".join(
         ("three-tails.step-equations", f"{STEPS}; D_TT = 1 + D_H/2 + D_TTT/2", "partial"),
         ("three-tails.step-equations", "D_S = 14, D_H = 14, D_T = 12, D_TT = 8", "incorrect"),
         ("three-tails.step-equations", "D_S = D_S; D_H + D_T = D_T + D_H; 0 = 0", "incorrect"),
+        ("three-tails.step-equations", "D_S = D_H = 14, D_T = 12, D_TT = 8", "incorrect"),
+        ("three-tails.step-equations", f"{STEPS}; D_TT = 1 + D_H/2; D_S = 14; D_T = 12", "correct"),
         ("three-tails.matrix", "0 0 0 0 0\n" * 5, "incorrect"),
         ("three-tails.matrix", ".5 .5 .5 .5 .5\n" * 5, "incorrect"),
         ("four-state-chain.stationary", "π₂=.291, π₁=.223, π₃=.218, π₄=.267", "correct"),

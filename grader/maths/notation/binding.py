@@ -124,7 +124,7 @@ class Binder:
     def _big(self, node: Node) -> Node:
         op, (body, *bounds), index = node
         if body.op == "generator":
-            return self._big(self._from_generator(op, body))
+            return self.value(self._from_generator(op, body))
         if body.op == "name" and (family := self.names.family(body.label)) and not index:
             index = tree.unused_name(self._taken())
             body = Node("member", (tree.name(index),), family)
@@ -188,6 +188,9 @@ class Binder:
             index = tree.unused_name(self._taken() | {variable.label})
             member = Node("member", (tree.name(index),), family)
             return Node(op, (tree.substitute(body, {variable.label: member}),), index)
+        if source.op == "list" and variable.op == "name":
+            items = (tree.substitute(body, {variable.label: item}) for item in source.args)
+            return Node("form", tuple(items), f"{op} of")
         if source.label != "range" or len(source.args) > 2 or variable.op != "name":
             raise InputError("bad_loop", _MISPLACED["generator"], tree.span_of(generator))
         start, stop = (tree.ZERO, *source.args)[-2:]
@@ -206,6 +209,8 @@ class Binder:
         if label == "range" or len(args) > 1 + (label in _SPREADS):
             raise InputError("bad_arguments", f"Write this as {label}(x).", tree.span_of(node))
         total = self._big(Node("sum", args[:1], tree.located("", tree.span_of(node) or (0, 0))))
+        if total.op != "sum":
+            raise InputError("bad_arguments", f"Write this as {label}(x).", tree.span_of(node))
         body, low, high = total.args
         count = high if low == tree.ONE else tree.add(tree.sub(high, low), tree.ONE)
         if label == "len":

@@ -25,12 +25,20 @@ def check_brackets(tokens: Tokens) -> None:
                 message = f"Nothing opens this {token.text}. Remove it, or add its partner."
                 raise InputError("stray_bracket", message, token.span)
             opener = pending.pop()
-            if token.text != PAIRS.get(opener.text, opener.text):
+            is_interval = opener.text + token.text in ("[)", "(]") and _holds_a_pair(tokens, opener)
+            if token.text != PAIRS.get(opener.text, opener.text) and not is_interval:
                 message = f"This {token.text} meets {_shown(opener)}, which needs {_closer(opener)}"
                 raise InputError("mismatched_bracket", message + " first.", token.span)
     if pending:
         message = f"This {_shown(pending[-1])} is never closed. Add {_closer(pending[-1])}."
         raise InputError("unclosed_bracket", message, pending[-1].span)
+
+
+def _holds_a_pair(tokens: Tokens, opener: Token) -> bool:
+    """The half-open interval of `x ∈ [0, 1)` or `1_{[0, ∞)}`."""
+    start = tokens.index(opener)
+    before = [token.text for token in tokens[max(start - 2, 0) : start]]
+    return before[-1:] == ["in"] or before == ["_", "{"]
 
 
 def _shown(opener: Token) -> str:

@@ -109,7 +109,7 @@ class Builder(Transformer[Any, Phrase]):
             node = parts[1].node
         else:
             items = tuple(part.node for part in parts[1:-1:2])
-            node = Node("list", items, located(opener.text, parts[2].span))
+            node = Node("list", items, located(opener.text + parts[-1].text, parts[2].span))
         if opener.text in _ENCLOSURES:
             node = tree.call(_ENCLOSURES[opener.text], node)
         return Phrase(node, opener, "round" if parts[1].first.text == "(" else "")
@@ -156,6 +156,8 @@ class Builder(Transformer[Any, Phrase]):
 
     def integral(self, parts: Parts) -> Phrase:
         head, scripts, *body, _, variable = parts
+        if scripts == (tree.name("R"), None):
+            scripts = tree.neg(tree.INFINITY), tree.INFINITY
         if (scripts[0] is None) != (scripts[1] is None):
             raise InputError("bad_limits", "Give the integral both of its limits.", head.span)
         integrand = body[0].node if body else tree.ONE

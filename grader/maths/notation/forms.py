@@ -148,11 +148,12 @@ FORMS: dict[str, Callable[[str, Args], Node]] = {
     **dict.fromkeys(("indicator", "I"), _fixed("condition", lambda c: Node("indicator", (c,)))),
     **dict.fromkeys(("Rational", "Fraction", "frac"), _fixed("a, b", tree.div)),
     **dict.fromkeys(("pow", "power"), _fixed("a, b", tree.power)),
-    **dict.fromkeys(("S", "Integer", "float"), _fixed("a", lambda value: value)),
+    **dict.fromkeys(("S", "Integer", "float", "np.float64"), _fixed("a", lambda value: value)),
     **{word: _comparison(sign) for word, sign in _SIGNS.items()},
     "And": lambda _, args: Node("and", args),
     "Or": lambda _, args: Node("or", args),
     "where": _fixed("condition, a, b", lambda c, a, b: Node("piecewise", (a, c, b, tree.TRUE))),
+    "np.dot": _fixed("x, y", lambda x, y: Node("sum", (tree.mul(x, y),))),
     "polygamma": _polygamma,
     "root": _fixed("x, n", _root),
     "square": _fixed("x", lambda value: tree.power(value, tree.TWO)),
@@ -166,6 +167,11 @@ def applied(head: str, args: Args) -> Node:
         return FORMS[head](head, args)
     if head == "log" and len(args) == 2:
         return _logarithm(*args)
+    if head in ("Phi", "Phiinv", "normsf") and len(args) == 3:  # SciPy's mean and deviation.
+        at, mean, deviation = args
+        if head == "Phiinv":
+            return tree.add(mean, tree.mul(deviation, tree.call("Phiinv", at)))
+        return tree.call(str(head), tree.div(tree.sub(at, mean), deviation))
     arity = FUNCTIONS[head].arity
     if len(args) != arity:
         raise _usage(head, f"{head}({', '.join('xy'[:arity])})")
@@ -224,8 +230,8 @@ def scripted(head: str, body: Node, lower: Node | None, upper: Node | None) -> N
 
 
 def compared(left: Node, sign: str, right: Node) -> Node:
-    if sign == "in" and right.op == "list" and len(right.args) == 2 and right.label in "([":
-        order = "<=" if right.label == "[" else "<"
+    if sign == "in" and right.op == "list" and len(right.args) == 2 and right.label[0] in "([":
+        above, below = ("<=" if right.label[end] in "[]" else "<" for end in (0, -1))
         low, high = right.args
-        return Node("and", (tree.relation(low, order, left), tree.relation(left, order, high)))
+        return Node("and", (tree.relation(low, above, left), tree.relation(left, below, high)))
     return tree.relation(left, sign, right)

@@ -16,7 +16,8 @@ from grader.maths.notation.brackets import (
     top_level,
     whole_span,
 )
-from grader.maths.notation.dressing import is_label, required, undressed
+from grader.maths.notation.dressing import required, undressed
+from grader.maths.notation.labels import is_label
 from grader.maths.notation.parser import parse_piece
 from grader.maths.notation.scanner import Token, Tokens
 from grader.maths.notation.shorthand import on_one_line
@@ -31,6 +32,7 @@ _ROW_BREAKS = ("SEMICOLON", "ROW", "NEWLINE")
 _SEPARATORS = (*_ROW_BREAKS, "COMMA", "AMP")
 _OPERAND_STARTS = ("NUMBER", "WORD", "COMMAND", "BUILTIN", "OPEN", "FRAC", "ACCENT", "BIG")
 _CARRIES_ON = ("RELATION", "PLUS", "TIMES", "OVER")
+_CONNECTIVES = ("and", "so", "hence", "thus", "therefore", "then", "where", "with", "->")
 _TRANSPOSES = ("'", "^T", ".T", "^{T}", "^top", "^{top}", "^t", "^intercal")
 
 
@@ -114,19 +116,23 @@ def _frame_at(before: Tokens, group: Tokens, after: Tokens, scope: Scope) -> _Fr
     """The frame, if this group holds the entries and all else merely scales or turns it."""
     if not is_group(group) or group[0].text in ("|", "⌊", "⌈", "cases"):
         return None
+    if group[0].text == "vmatrix":
+        message = "Straight bars mean a determinant. Use pmatrix or bmatrix."
+        raise InputError("determinant", message, group[0].span)
     inside = undressed(group[1:-1])
     if before and before[-1].text.lower() in _WRAPPERS and group[0].text == "(":
         before = before[:-1]
     elif (before or after) and not _holds_entries(before, group, scope):
         return None
-    flipped = "".join(token.text for token in after) in _TRANSPOSES
-    after = () if flipped else after
+    marks = (n for n in range(1, 5) if "".join(token.text for token in after[:n]) in _TRANSPOSES)
+    flipped = next(marks, 0)
+    after = after[flipped:]
     if not _is_factor(before, scope) or (after and not _is_scaling(after)):
         return None
     while is_group(inside) and inside[0].text != "|" and _lists(inside):
         inside = undressed(inside[1:-1])
     before = before[:-1] if before and before[-1].type == "TIMES" else before
-    return _Frame(inside, before, after, flipped)
+    return _Frame(inside, before, after, bool(flipped))
 
 
 def _lists(group: Tokens) -> bool:
@@ -223,13 +229,13 @@ def _counted_out(tokens: Tokens) -> list[Node]:
 def statements(tokens: Tokens) -> list[Tokens]:
     """The equations of a system or a chain, split at new lines, `;`, `,`, `and` and arrows."""
     check_brackets(tokens)
-    if is_group(tokens) and any(t.type == "RELATION" for _, t in top_level(tokens[1:-1])):
+    if is_group(tokens) and any(t.text in ("=", "Eq") for _, t in top_level(tokens[1:-1])):
         tokens = tokens[1:-1]
     tokens = [token for token in tokens if token.type != "AMP"]
     cuts = [
         index
         for index, token in top_level(tokens)
-        if token.type in (*_ROW_BREAKS, "COMMA", "IMPLIES") or token.text in ("and", "so", "->")
+        if token.type in (*_ROW_BREAKS, "COMMA", "IMPLIES") or token.text in _CONNECTIVES
     ]
     lines: list[Tokens] = []
     for line in filter(None, (undressed(part) for part in between(tokens, cuts))):

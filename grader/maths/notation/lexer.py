@@ -188,7 +188,7 @@ class Lexer:
         indicator = digits.text == "1" and self._opens_condition(self.at + 1)
         if in_script or indicator or builtin(token.text):
             return False
-        if family or self.inferring:
+        if family or self.inferring or token.text == "pi":
             return self._subscript_at(token, self.at, family)
         if token.text.lower() in self.names.subscripted or self.names.declared(token.text):
             message = f"Write {token.text}^{digits.text} for a power, or {token.text}*{digits.text}"

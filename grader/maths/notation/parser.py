@@ -52,7 +52,22 @@ def _grammar() -> Lark:
 
 
 def parse(source: str | Tokens, scope: Scope) -> Node:
-    return Binder(vocabulary_of(scope)).value(syntax(source, scope))
+    tokens = scan(source) if isinstance(source, str) else source
+    try:
+        return Binder(vocabulary_of(scope)).value(syntax(tokens, scope))
+    except InputError as error:
+        raise _prose_in(tokens, error, scope) or error from None
+
+
+def _prose_in(tokens: Tokens, error: InputError, scope: Scope) -> InputError | None:
+    """An unknown word explains a fault within it better than its letters do."""
+    start = error.span[0] if error.span else -1
+    word = next((t for t in tokens if t.type == "WORD" and t.start <= start < t.end), None)
+    if word is None or error.note not in ("unknown_name", "missing_bracket"):
+        return None
+    known = [piece.known for piece in vocabulary_of(scope).pieces(word.text)]
+    is_prose = len(known) > 1 and not all(known) and (len(word.text) > 2 or not any(known))
+    return unknown_name(word.text, word.span, scope) if is_prose else None
 
 
 def parse_piece(tokens: Tokens, scope: Scope) -> Node:

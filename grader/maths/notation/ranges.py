@@ -8,7 +8,7 @@ _OPERATORS = ("sum", "prod", "product")
 
 def with_plain_ranges(tokens: Tokens) -> Tokens:
     """Each such range rewritten as `_{i=1}^{n}` or `, i, 1, n`."""
-    if not any(token.text == "=" for token in tokens):
+    if not any(token.text in ("=", "of") for token in tokens):
         return tokens
     result = list(tokens)
     for index in reversed(range(len(result))):
@@ -19,6 +19,8 @@ def with_plain_ranges(tokens: Tokens) -> Tokens:
 
 def _after_operator(operator: Token, rest: list[Token]) -> list[Token]:
     texts = [token.text for token in rest[:6]]
+    if texts[:1] == ["of"]:
+        return rest[1:]
     if texts[::2] == ["_", "=", "^"]:
         return [rest[0], *braced(rest[1:4], operator), *rest[4:]]
     if texts[:1] == ["from"] and texts[2::2] == ["=", "to"] and len(texts) == 6:

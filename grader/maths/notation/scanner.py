@@ -67,7 +67,7 @@ _SYMBOLS |= {r"\rvert": ("CLOSE", "|"), r"\right|": ("CLOSE", "|")}
 
 _MODULES = "numpy|np|math|sympy|sym|sp|scipy|stats|special|sps|mpmath|mp"
 _FONTS = "text(?:rm|bf|it|tt)?|math(?:rm|bf|it|sf|cal|bb|scr)|mathbbm|operatorname|mbox|boldsymbol"
-_D = r"(?:d|∂|\\partial\s*|\\(?:mathrm|text|operatorname)\{d\})"
+_D = r"(?:d|∂|\\partial\s*|\\(?:mathrm|text|operatorname)(?:\{d\}|\s+d))"
 _ORDER = r"(?:\^\{?\d\}?)?"
 _LETTER = rf"\s*(?:\\[A-Za-z]+|(?:{'|'.join(GREEK.values())}|lam|eps|[A-Za-zα-ω])(?![A-Za-z]))"
 _LETTER += r"(?:_\{\w+\}|_\w+)?"
@@ -78,10 +78,13 @@ _PATTERN = re.compile(
     |(?P<DERIVATIVE>{_D}{_ORDER}\s*/\s*(?P<round>\()?{_D}(?P<by>{_LETTER}){_ORDER}(?(round)\))
         |\\[dt]?frac\{{\s*{_D}{_ORDER}\s*\}}\{{\s*{_D}(?P<under>{_LETTER}){_ORDER}\s*\}})
     |(?P<BUILTIN>(?:(?:{_MODULES})\.)+(?:norm\.)?[A-Za-z][A-Za-z0-9]*|norm\.[a-z]+)
-    |(?P<WORD>[A-Za-z]+)
+    |(?P<WORD>[A-Za-z](?:[ -]bar\b(?!\()|[A-Za-z]*))
     |(?P<METHOD>\.(?:sum|prod|mean|max|min|var|std)\(\)|\.size\b)
-    |(?P<KEYWORD>,\s*ddof\s*=)
-    |(?P<SKIP>[$`"]|\\[()\[\]!]|'(?=(?:diff|sum|product|integrate|limit)\()
+    |(?P<KEYWORD>,\s*(?:ddof\s*=|loc\s*=(?=[^=]*scale)|scale\s*=(?![^=]*loc)))
+    |(?P<ROW>\\\\\[\d+(?:\.\d+)?(?:pt|mm|em|ex)\])
+    |(?P<SKIP>[$`"∎□▒]|\\(?:qed|blacksquare|square)\b|,\s*dtype\s*=\s*[\w.]+
+        |\((?:to\ )?\d+\ ?(?:s\.?f|d\.?p|sig\.?\ ?figs?)\.?\)
+        |\\[()\[\]!]|'(?=(?:diff|sum|product|integrate|limit)\()
         |\\(?:left|right)\.|\\(?:left|right|middle|[bB]igg?[lrm]?|displaystyle|textstyle|limits
         |nolimits|nonumber|rm|bf)(?![A-Za-z])(?<!\\left(?=\|))(?<!\\right(?=\|)))
     |(?P<FONT>\\(?:{_FONTS})\*?\s*(?:\{{(?P<inside>[^{{}}]*)\}}|(?![A-Za-z])))
@@ -133,7 +136,7 @@ def _scan(text: str, start: int, end: int, tokens: list[Token], gap: int) -> int
             tokens.append(Token("OPEN", "{", *match.span()))
             _scan(text, *match.span("by" if match["by"] else "under"), tokens, 0)
             kind, spelling, gap = "CLOSE", "}", 0
-        elif kind != "WORD":
+        elif kind != "WORD" or not spelling.isalpha():
             kind, spelling = _trimmed(kind, spelling)
         tokens.append(Token(kind, spelling, match.start(), match.end(), gap))
         gap = 0
@@ -152,6 +155,10 @@ def _other_symbol(spelling: str) -> tuple[str, str]:
 
 
 def _trimmed(kind: str, spelling: str) -> tuple[str, str]:
+    if kind == "WORD":  # As in "x bar".
+        return kind, spelling[0] + spelling[2:]
+    if kind == "ROW":
+        return kind, "\\\\"
     if kind == "KEYWORD":
         return "COMMA", ","
     if kind == "BUILTIN":

@@ -12,6 +12,7 @@ from grader.maths.notation.brackets import (
     top_level,
     type_at,
 )
+from grader.maths.notation.differentials import with_plain_differentials
 from grader.maths.notation.scanner import Token, Tokens
 
 _LINE_ENDS = ("ROW", "NEWLINE")
@@ -30,6 +31,8 @@ def expanded(tokens: Tokens) -> Tokens:
         tokens = on_one_line(tokens)
     if types & {"FRAC", "ACCENT"}:
         tokens = _braced_arguments(tokens)
+    if "INTEGRAL" in types or "FRAC" in types:
+        tokens = with_plain_differentials(tokens)
     if any(_is_infix(tokens, index) for index, t in enumerate(tokens) if t.type != "NUMBER"):
         tokens = _infixes(tokens, bracketed=False)
     return tokens

@@ -25,7 +25,11 @@ CONSTANTS = {
     "true": "true",
 }
 BUILTINS = {**SPELLINGS, **{spelling: spelling for spelling in FORMS}}
-_ANY_CASE = {spelling.lower(): name for spelling, name in BUILTINS.items() if len(spelling) > 1}
+_ANY_CASE = {
+    spelling.lower(): name
+    for spelling, name in BUILTINS.items()
+    if len(spelling) > 2 or spelling == "ln"
+}
 GREEK_NAMES = frozenset(GREEK.values())
 ACCENTS = ("bar", "hat", "tilde")
 _NAME = re.compile(rf"(.+?)(?:_?({'|'.join(ACCENTS)})|_\{{?(\w+)\}}?|(\d+))?")

@@ -1,0 +1,52 @@
+"""The parts of a formula, each in a form that can be evaluated alone."""
+
+from collections.abc import Iterable, Iterator
+
+from grader.maths import tree, values
+from grader.maths.definitions import written_out
+from grader.maths.evaluation import Evaluator, Point
+from grader.maths.functions import FUNCTIONS
+from grader.maths.tree import Node
+
+_MOST_WRITTEN_OUT = 200
+
+
+def subformulas(node: Node) -> Iterator[Node]:
+    """A bound index is put at its upper limit, and a defined function is also written out."""
+    pending, written = [node], 0
+    while pending:
+        node = pending.pop()
+        yield node
+        if node.op == "limit":  # Only SymPy looks inside one.
+            continue
+        if node.op in tree.BINDERS and len(node.args) > 1:
+            body, low, high = node.args
+            end = next((e for e in (high, low) if tree.INFINITY not in tree.walk(e)), tree.ONE)
+            pending += [tree.substitute(body, {node.label: end}), low, high]
+        elif (
+            node.op == "call" and not FUNCTIONS[node.label].evaluate and written < _MOST_WRITTEN_OUT
+        ):
+            written += 1
+            pending.append(written_out(node))
+        else:
+            pending += node.args
+
+
+def spread_at(point: Point, nodes: Iterable[Node], evaluator: Evaluator) -> int:
+    """How many bits lie between 1 and the largest or smallest quantity inside the formulas."""
+    quantities: set[Node] = set()
+    for part in (part for node in nodes for part in subformulas(node)):
+        if part.op in ("add", "call", "pow"):
+            quantities.update(part.args)
+        if part.op == "call" and (order := FUNCTIONS[part.label].saturates):
+            size = tree.power(tree.call("abs", part.args[0]), tree.number(order))
+            quantities.add(tree.call("exp", tree.mul(tree.number(-2 // order), size)))
+    spread = 0
+    for quantity in quantities:
+        try:
+            value = evaluator.compile(quantity)(point)
+            if not values.may_be_zero(value):
+                spread = max(spread, abs(values.bit_size(value)))
+        except values.NoValue:
+            continue
+    return spread
