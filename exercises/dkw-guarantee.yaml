@@ -71,7 +71,7 @@ parts:
     ask: |
       Write `guarantee(samples, delta, alpha)`, which returns the $t$ of the promise above for a
       NumPy array of draws: with confidence $1 - \alpha$, a new draw is at least $t$ with chance at
-      least $1 - \delta$. It must not be lower than the inequality requires, but any usual
+      least $1 - \delta$. It must not be needlessly low, but any usual
       definition of a quantile will do. If the margin is $\delta$ or more, return minus infinity.
     solution: |
       Take the empirical quantile at the level of the previous part. At a level of 0 or less,

@@ -46,7 +46,7 @@ parts:
     ask: |
       Write `histogram(estimates)`, which returns a Matplotlib figure with a histogram of the
       estimates. Use at least five bins. The bars may show counts, shares or a density.
-    solution: The histogram leans to the left, with a long tail on the right.
+    solution: The histogram is skewed to the right, where it has a long tail.
   shape:
     kind: one
     choices: [normal, chi-squared, uniform, exponential]

@@ -8,6 +8,7 @@ import contextlib
 import gc
 import importlib
 import os
+import pathlib
 import pickle
 import signal
 import socket
@@ -78,10 +79,10 @@ def _reach_by_descriptor(folders: list[str]) -> None:
     """
     if not folders:
         return
-    aliases = {
-        folder: f"/proc/self/fd/{os.open(folder, os.O_RDONLY)}"
-        for folder in sorted(folders, key=len, reverse=True)
-    }
+    aliases = {}
+    for folder in sorted(folders, key=len, reverse=True):
+        descriptor = os.open(folder, os.O_RDONLY)
+        aliases[folder] = aliases[os.path.realpath(folder)] = f"/proc/self/fd/{descriptor}"
 
     def alias(path: str) -> str:
         above = next((name for name in aliases if f"{path}/".startswith(f"{name}/")), None)
@@ -94,6 +95,8 @@ def _reach_by_descriptor(folders: list[str]) -> None:
             members["__path__"][:] = map(alias, members["__path__"])
         if isinstance(members.get("__file__"), str):
             members["__file__"] = alias(members["__file__"])
-    # Matplotlib resolves the paths of its fonts, which would lead back through the closed folder.
+    # Matplotlib resolves the paths of its own files, which leads back through the closed folder.
     resolve = os.path.realpath
-    os.path.realpath = lambda path, **options: alias(resolve(path, **options))  # type: ignore[assignment]
+    vars(os.path)["realpath"] = lambda path, **options: alias(resolve(path, **options))
+    if sys.version_info < (3, 11):
+        vars(pathlib)["_normal_accessor"].realpath = os.path.realpath

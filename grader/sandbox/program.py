@@ -7,7 +7,14 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from grader.sandbox import isolation, launch
-from grader.sandbox.limits import Limits, Stopped, Unavailable
+from grader.sandbox.limits import (
+    FILE_BYTES,
+    SCRATCH_BYTES,
+    SCRATCH_FILES,
+    Limits,
+    Stopped,
+    Unavailable,
+)
 from grader.sandbox.process import Peer, Process, Raised
 from grader.sandbox.sources import Cell, code_files
 
@@ -86,7 +93,7 @@ class Program:
             process = self._open(limits, peer)
             known = len(self.fatal)
             try:
-                process.request("unpack", {**self.files, **extra}, folder)
+                process.request("unpack", _copied(self.files, extra), folder)
                 process.request("seed", seed)
                 loaded = Loaded(process)
                 for module, cells in modules.items():
@@ -122,6 +129,18 @@ class Program:
                     if len(self.fatal) < _MOST_SKIPS:
                         self.fatal[key] = Problem(f"{statement.place} was left out. {error}")
                     raise
+
+
+def _copied(files: Mapping[str, bytes], extra: Mapping[str, bytes]) -> dict[str, bytes]:
+    """The student's files, smallest first, while they leave room to work; then staff's."""
+    chosen: dict[str, bytes] = {}
+    room = SCRATCH_BYTES // 2
+    for name in sorted(files.keys() - extra.keys(), key=lambda name: (len(files[name]), name)):
+        room -= len(files[name])
+        if room < 0 or len(files[name]) > FILE_BYTES or len(chosen) >= SCRATCH_FILES // 4:
+            break
+        chosen[name] = files[name]
+    return {**chosen, **extra}
 
 
 def _run(process: Process, index: int) -> str:

@@ -20,7 +20,8 @@ class Watchdog:
     def __init__(self, child: Child, scratch: Path, allowed: Limits) -> None:
         self._child, self._scratch, self._allowed = child, scratch, allowed
         self.breach: Exception | None = None
-        self._waiting = False
+        self._request: object = None
+        self._request_at_last_tick: object = None
         self._lock = threading.Lock()
         self._done = threading.Event()
         self.restart_clocks()
@@ -34,12 +35,13 @@ class Watchdog:
 
     @contextlib.contextmanager
     def waiting(self) -> Iterator[None]:
-        """Wall time only counts against the code while the grader is waiting for it."""
-        before, self._waiting = self._waiting, True
+        """Wall time only counts against the code while the grader waits on one request."""
+        before = self._request
+        self._request = before or object()
         try:
             yield
         finally:
-            self._waiting = before
+            self._request = before
 
     def stop(self) -> None:
         self._done.set()
@@ -56,9 +58,10 @@ class Watchdog:
     def _inspect(self) -> Exception | None:
         allowed = self._allowed
         cpu, queued, threads = _usage(self._child.pid)
-        if self._waiting:  # Time spent queueing for a core is the machine's fault.
+        if self._request and self._request is self._request_at_last_tick:
+            # Time spent queueing for a core is the machine's fault.
             self._wall_seconds += _TICK_SECONDS - max(queued - self._queued, 0)
-        self._queued = queued
+        self._queued, self._request_at_last_tick = queued, self._request
         if cpu - self._cpu_before > allowed.cpu_seconds:
             return timeout(f"{allowed.cpu_seconds:g} s of processor time")
         if self._wall_seconds > allowed.wall_seconds:

@@ -125,6 +125,20 @@ def test_limits_on_files_and_threads(grade, body, note):
     assert grade(MLE, code).note == note
 
 
+def test_an_unfinished_branch_is_wrong_and_not_blank(grade):
+    code = RIGHT.replace("    return", "    if x < 2: raise NotImplementedError\n    return")
+    assert grade(ECDF, code).status == "incorrect"
+
+
+def test_without_isolation_the_code_is_not_run(grade, monkeypatch, tmp_path):
+    monkeypatch.setattr("grader.sandbox.isolation._has_landlock", lambda: False)
+    monkeypatch.setattr("os.geteuid", lambda: 1000, raising=False)
+    verdict = grade(ECDF, f"open({str(tmp_path / 'ran')!r}, 'w')\n{RIGHT}")
+    assert (verdict.status, verdict.note) == ("error", "no_isolation")
+    assert "Linux" in verdict.detail
+    assert not (tmp_path / "ran").exists()
+
+
 def test_a_print_flood_is_shortened(grade):
     verdict = grade(
         ECDF, RIGHT.replace("    return", "    print('\\x1b[2J' + 'x' * 5_000_000)\n    return")
@@ -159,6 +173,7 @@ def test_missing_and_unreadable_code(grade, files, status, note):
 @pytest.mark.parametrize(
     ("used", "files"),
     [
+        ("solution.py", {"solution.py": RIGHT, **dict.fromkeys("abcde", bytes(15 << 20))}),
         ("solution (1).py", {"solution (1).py": RIGHT}),
         ("Solution.py.txt", {"Solution.py.txt": RIGHT}),
         ("hw/solution.py", {"hw/solution.py": RIGHT, "__MACOSX/hw/._solution.py": "def ecdf"}),

@@ -2,11 +2,14 @@
 
 import base64
 import io
+import json
+import re
 from pathlib import Path
 
 import pytest
 from PIL import Image
 
+from grader import api
 from grader.course.course import BUILT_IN, Course
 from grader.errors import SpecError
 from grader.grading.marking import Answer, Work, mark_work
@@ -55,6 +58,16 @@ def test_code_cannot_read_the_built_in_course():
     assert "PermissionError" in verdict.feedback
 
 
+def test_code_that_writes_its_own_results_keeps_its_real_score(tmp_path):
+    out = tmp_path / "results.json"
+    forger = f"def mle(s):\n    open({str(out)!r}, 'w').write('{{\"score\": 99}}')\n    exit()\n"
+    honest = "def draw(n, rng): return rng.normal(size=n)"
+    api.grade({"solution.py": (forger + honest).encode()}, "estimators", out, course=BUILT_IN)
+    results = json.loads(out.read_text(encoding="utf-8"))
+    assert results["score"] == COURSE.part("variance-simulation.draw").points
+    assert "PermissionError" in str(results["tests"])
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
@@ -72,8 +85,24 @@ def test_an_authors_mistake_is_named_before_anyone_is_graded(tmp_path, options, 
         "reference/own_code.py": "def check_f(f): return f(1) == 1",
         "reference/own_model.py": "def f(x): return x",
     }
-    for name, text in files.items():
-        (tmp_path / name).parent.mkdir(exist_ok=True)
-        (tmp_path / name).write_text(text)
+    write(tmp_path, files)
     with pytest.raises(SpecError, match=rf"own\.yaml:5.*{message}"):
         Course(tmp_path).exercise("own")
+
+
+def test_the_example_in_the_manual_works(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs" / "code-parts.md").read_text(encoding="utf-8")
+    blocks = re.findall(r"```(?:yaml|python)\n(.*?)```", manual, re.DOTALL)
+    names = ("exercises/dice.yaml", "reference/dice_code.py", "reference/dice_model.py")
+    write(tmp_path, dict(zip(names, blocks, strict=True)))
+    exercise = Course(tmp_path).exercise("dice")
+    kind = exercise.parts[0].kind
+    examples = kind.examples(tmp_path / "reference", "dice", "roll")
+    jobs = (CodeJob(each.files, tmp_path, "dice", "roll", exercise.params) for each in examples)
+    assert [kind.run(job).status for job in jobs] == ["correct", "incorrect"]
+
+
+def write(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text(text)

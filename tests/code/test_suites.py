@@ -162,6 +162,12 @@ def test_whose_fault_a_broken_run_is(grade_with, suite, status, note):
     assert (verdict.status, verdict.note, verdict.score) == (status, note, 0)
 
 
+def test_a_suite_that_tests_staffs_own_copy_gives_no_marks(grade_with):
+    reference = {"s.py": "from own import f\ndef test_f(): assert f()", "own.py": "f = lambda: 1"}
+    verdict = grade_with(reference, {"own.py": "f = lambda: 0"}, tests="s.py")
+    assert (verdict.status, verdict.note) == ("error", "bad_suite")
+
+
 def test_a_suite_past_the_deadline_is_left_to_staff_with_its_tests_listed(grade_with):
     suite = {"s.py": "import solution\ndef test_f(): solution.f()"}
     verdict = grade_with(suite, "def f(): pass", time.monotonic(), tests="s.py")

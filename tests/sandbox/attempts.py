@@ -111,6 +111,7 @@ def ordinary_work(world):
     import numpy as np
     from scipy import linalg
 
+    Path(installed_library.__file__).resolve().read_text()  # As Matplotlib finds its fonts.
     np.save("numbers.npy", np.eye(2))
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "note").write_text("x")

@@ -10,6 +10,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+import time
 import uuid
 from pathlib import Path
 
@@ -31,6 +32,13 @@ FILES = {
     "results/results.json": '{"score": 1}',
     "metadata.json": "{}",
 }
+SLEEPING_GRADER = """
+from grader.sandbox.program import Limits, Peer, Program
+code = "import os, time\\ndef where(): return os.getpid(), os.getcwd()\\nsleep = time.sleep"
+process = Program({}).start({"code": [("code.py", code)]}, ".", Limits(), Peer()).process
+print(*process.request("call", "where", (), {}), flush=True)
+process.request("call", "sleep", (600,), {})
+"""
 
 
 def as_user(root):
@@ -134,6 +142,23 @@ def test_own_code_runs_without_isolation_and_there_the_attempts_work():
         assert refused == ["see_the_environment"]
         assert heard == 3
         assert (root / "course").stat().st_mode & 0o777 == 0o755
+
+
+def test_code_does_not_outlive_a_killed_grader(tmp_path):
+    with subprocess.Popen(
+        [sys.executable, "-c", SLEEPING_GRADER],
+        stdout=subprocess.PIPE,
+        env=os.environ | {"TMPDIR": str(tmp_path)},
+    ) as grader:
+        pid, scratch = grader.stdout.readline().decode().split()
+        process = Path("/proc", pid)
+        assert process.exists()
+        grader.kill()
+    give_up = time.monotonic() + 30
+    while process.exists() and time.monotonic() < give_up:
+        time.sleep(0.02)
+    shutil.rmtree(scratch)
+    assert not process.exists()
 
 
 def test_other_peoples_code_is_not_run_without_isolation():

@@ -88,7 +88,7 @@ class FunctionRun:
     def _attempt(self, name: str, cells: list[sources.Cell], quick: bool) -> tuple[Verdict, bool]:
         listener, folder = _Listener(), str(PurePosixPath(name).parent)
         loaded = self.program.start(
-            {"solution": cells}, folder, self.limits, listener, self.seed, self.staff_files, quick
+            {"submission": cells}, folder, self.limits, listener, self.seed, self.staff_files, quick
         )
         listener.text = ""
         with closing(loaded.process) as process:
@@ -113,7 +113,9 @@ class FunctionRun:
             verdict = Verdict.wrong(wrong.note, str(wrong), score=wrong.score, detail=wrong.detail)
         except (Stopped, Raised) as error:
             verdict = _failure(error)
-            if isinstance(error, Raised) and error.kind == "NotImplementedError":
+            # Not on a later call: `blank` shows under every policy, and would tell how far it got.
+            unwritten = isinstance(error, Raised) and error.kind == "NotImplementedError"
+            if unwritten and student.calls == 1:
                 return not_written(self.function)
         if verdict.status in (Status.INCORRECT, Status.PARTIAL):
             called = student.last_call and f"In the call {student.last_call}:\n"

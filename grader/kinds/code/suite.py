@@ -28,6 +28,7 @@ _LONGEST_RUN_SECONDS = 1800
 
 @dataclass(frozen=True)
 class SuiteJob:
+    reference: Path
     tests: Path
     files: Mapping[str, bytes]
     modules: Mapping[str, list[Cell]]
@@ -63,7 +64,17 @@ def grade(
         if actual and not actual.lower().endswith(".ipynb"):
             files[str(PurePosixPath(folders[0], name))] = files[actual]
     closed = (job.course, *job.closed)
-    run = SuiteJob(tests, files, modules, folders[0], staff_files, closed, job.own_code, limits)
+    run = SuiteJob(
+        job.course / "reference",
+        tests,
+        files,
+        modules,
+        folders[0],
+        staff_files,
+        closed,
+        job.own_code,
+        limits,
+    )
     return replace(_verdict(run), read_as=", ".join(used))
 
 
@@ -126,7 +137,7 @@ def _events(job: SuiteJob) -> Iterator[object]:
                 input=pickle.dumps(job),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
-                cwd=job.tests if job.tests.is_dir() else job.tests.parent,
+                cwd=job.reference,
                 env=os.environ | {"PYTHONHASHSEED": "0", "PYTEST_ADDOPTS": ""},
                 timeout=seconds,
                 check=False,

@@ -75,13 +75,14 @@ class Plugin:
         self._problems: list[Problem] = []
         self._default_weight = 0.0
         self._attempt = cases.Attempt()
+        self._started = False
         self.loaded = True
         self.tests_left = -1
         self.bridge = Bridge(self._start)
         self._student_modules = {name: proxy.module(self.bridge, name) for name in job.modules}
 
     def _start(self, peer: Peer) -> Process:
-        job = self._job
+        job, self._started = self._job, True
         try:
             loaded = self._program.start(
                 job.modules, job.folder, job.limits, peer, extra_files=job.staff_files
@@ -128,6 +129,16 @@ class Plugin:
             self._report(("unloadable", feedback))
         else:
             self._report(("fault", "bad_suite", f"The tests cannot be loaded: {error!r}"))
+
+    def pytest_sessionfinish(self) -> None:
+        """Tests that only ever met staff's copy of a submitted file would pass for everyone."""
+        if self._started:
+            return
+        for name in self._job.files:
+            origin = getattr(sys.modules.get(Path(name).stem), "__file__", None)
+            if origin and name.endswith(".py") and Path(origin).is_relative_to(Path.cwd()):
+                advice = f"name {Path(name).name} under `file` or `also`"
+                self._report(("fault", "bad_suite", f"The tests ran staff's own code: {advice}."))
 
     def pytest_collection_modifyitems(self, items: list[pytest.Function]) -> None:
         self.tests_left = len(items)
