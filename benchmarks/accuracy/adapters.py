@@ -59,15 +59,20 @@ def as_latex(text: str, variables: dict[str, str]) -> str:
     return f"${text.strip('$')}$"
 
 
-def judge_with_math_verify(reference: str, answer: str, variables: dict[str, str]) -> str:
-    from math_verify import LatexExtractionConfig, parse, verify
+def math_verify_config() -> Any:
+    from math_verify import LatexExtractionConfig
 
     config = LatexExtractionConfig()
     # By default a trailing m or s is dropped as a unit.
-    config = replace(config, normalization_config=replace(config.normalization_config, units=False))
+    return replace(config, normalization_config=replace(config.normalization_config, units=False))
+
+
+def judge_with_math_verify(reference: str, answer: str, variables: dict[str, str]) -> str:
+    from math_verify import parse, verify
+
     # Its own time limits are off because they would cancel ours, which uses the same alarm.
     expected, given = (
-        parse(as_latex(text, variables), [config], parsing_timeout=None)
+        parse(as_latex(text, variables), [math_verify_config()], parsing_timeout=None)
         for text in (reference, answer)
     )
     if verify(expected, given, timeout_seconds=None):

@@ -1,0 +1,1 @@
+"""The sections of `python -m benchmarks`. Each takes `Settings` and yields rows of the table."""
