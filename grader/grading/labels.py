@@ -27,6 +27,13 @@ class Label(NamedTuple):
     """The id that it looks like a misspelling of."""
     separated: bool = True
     """Whether `:` or `=` follows it."""
+    short: bool = False
+    """Whether it is a part's name without its exercise."""
+
+    @property
+    def doubtful(self) -> bool:
+        """It may be a sentence that starts with a label, or a word within another answer."""
+        return self.short or (not self.separated and bool(self.rest))
 
 
 def _letters(label: str) -> str:
@@ -57,11 +64,14 @@ class Labels:
         key = label_key(written)
         return key if key in self._paper.parts else self._parts.get(_letters(written), "")
 
-    def exercise(self, line: str) -> str:
-        """The exercise whose id or title is all that this line holds, as in a heading."""
+    def exercise(self, line: str, above: str = "") -> str:
+        """The exercise whose id or title is all of this line, unless the part `above` offers it."""
         if len(line) > _LONGEST_LABEL or not (opening := _OPENING.match(line)):
             return ""
-        return self._exercises.get(_letters(line[opening.end() :]), "")
+        if (letters := _letters(line[opening.end() :])) not in self._exercises:
+            return ""
+        choices = self._paper.parts[above].options.get("choices", ()) if above else ()
+        return "" if letters in map(_letters, choices) else self._exercises[letters]
 
     def starting(self, line: str, exercise: str = "", in_prose: bool = False) -> Label | None:
         """The label that opens a line. Within `exercise`, a part's name alone will do."""
@@ -76,11 +86,11 @@ class Labels:
             written = re.sub(r"\([^()]*\)\W*$", "", head).rstrip("*_`]\"'”’ \t\xa0")
             rest = _without_closing_marks(text[separator.end() :], marks, head)
             has_colon = separator[0] != "="
-            part = self.part(written)
-            if not part and has_colon and exercise and not in_prose:
-                part = self.part(f"{exercise}.{written}")
-            if part:
+            if part := self.part(written):
                 return Label(written, rest, part)
+            may_be_short = has_colon and exercise and not in_prose
+            if may_be_short and (part := self.part(f"{exercise}.{written}")):
+                return Label(written, rest, part, short=True)
         else:
             written, rest, has_colon = "", "", False
         word, *others = text.split(maxsplit=1)

@@ -81,7 +81,7 @@ def read_sheets(texts: Mapping[str, str], paper: Paper) -> Work:
                 by_part.setdefault(entry.label.part, []).append((entry, typed))
             else:
                 strays.append((entry, typed))
-    answers = {part: _answer(entries) for part, entries in by_part.items()}
+    answers = {part: _answer(_surest(entries, notices)) for part, entries in by_part.items()}
     for entry, typed in strays[: _MOST_NOTICES * 10]:
         message = _about_stray(entry, paper)
         notices.append(message)
@@ -145,8 +145,9 @@ def _entries(text: str, paper: Paper, file: str, notices: list[str]) -> list[_En
 
 def _heading(line: str, current: _Entry | None, labels: Labels) -> str:
     """The exercise that this line announces. Under a bare label, a word is the answer instead."""
-    awaits_answer = current is not None and not current.has_text and ":" not in line
-    return "" if awaits_answer else labels.exercise(line)
+    if current is None:
+        return labels.exercise(line)
+    return labels.exercise(line, current.label.part) if current.has_text or ":" in line else ""
 
 
 def _is_comment(line: str, label: Label | None, in_prose: bool) -> bool:
@@ -173,11 +174,19 @@ def _drop_asides(entry: _Entry, notices: list[str]) -> None:
             notices.append(f"{aside[:60]!r}, below {entry.place}, was not read as an answer.")
 
 
+def _surest(entries: list[tuple[_Entry, str]], notices: list[str]) -> list[tuple[_Entry, str]]:
+    """A line that only may be a label never contradicts an answer that is properly labelled."""
+    if not (sure := [pair for pair in entries if not pair[0].label.doubtful]):
+        return entries
+    notices += [
+        f"{entry.label.part} was read from {sure[0][0].place}, so {entry.place} was not graded."
+        for entry, _ in entries
+        if entry.label.doubtful
+    ]
+    return sure
+
+
 def _answer(entries: list[tuple[_Entry, str]]) -> Answer:
-    # A sentence that merely starts with a label does not contradict the labelled answer.
-    entries = [
-        pair for pair in entries if pair[0].label.separated or not pair[0].label.rest
-    ] or entries
     entry, typed = entries[0]
     other = next((pair for pair in entries[1:] if _spacing(pair[1]) != _spacing(typed)), None)
     if other:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from grader.grading.marking import mark_work
@@ -77,6 +79,18 @@ def test_an_answer_as_people_write_it(paper, written):
 )
 def test_lines_that_only_look_like_labels_stay_in_their_answer(paper, part, answer):
     assert texts(read_sheet(f"{part}: {answer}", paper)) == {part: answer}
+
+
+def test_a_choice_that_is_also_an_exercise_is_no_heading(paper):
+    part = replace(paper.parts[MARKOV], kind_name="several", options={"choices": ["three tails"]})
+    paper = replace(paper, exercises=[*paper.exercises, replace(paper.exercises[0], parts=[part])])
+    assert texts(read_sheet(f"{MARKOV}: a\nthree tails", paper)) == {MARKOV: "a\nthree tails"}
+
+
+def test_a_part_s_bare_name_never_contradicts_its_label(paper):
+    work = read_sheet(f"{MARKOV}: 0.6\nexact: 3/5\n{EXACT}: 0.1792", paper)
+    assert texts(work) == {MARKOV: "0.6", EXACT: "0.1792"}
+    assert "line 2 was not graded" in work.notices[0]
 
 
 def test_labels_on_one_line(paper):
