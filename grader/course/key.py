@@ -66,9 +66,8 @@ class Part:
     def public(self) -> Part:
         """Enough to show the part and to read an answer, and nothing about what is right."""
         options = {k: v for k, v in self.options.items() if k not in self.kind.secret_options}
-        return Part(
-            self.id, self.kind_name, options, self.points, self.ask, self.symbols, self.constraints
-        )
+        # A constraint can hold an earlier part's answer, and reading needs none.
+        return Part(self.id, self.kind_name, options, self.points, self.ask, self.symbols, [])
 
 
 @dataclass(frozen=True)

@@ -68,6 +68,12 @@ def test_a_damaged_or_unwritable_cache_changes_nothing(coin, monkeypatch):
     assert mean(coin) == "3/10"
 
 
+def test_a_public_key_holds_no_constraint(coin):
+    coin.edit(SPEC, "parts:", "symbols: {x: real}\nconstraints: [x > 0.271828]\nparts:")
+    assert "271828" in str(coin.open().snapshot("sheet"))
+    assert "271828" not in str(coin.open().snapshot("sheet", public=True))
+
+
 @pytest.fixture
 def drawing(coin):
     coin.edit(SPEC, "parts:", "draw: {p: [0.1, 0.2, 0.4, 0.6, 0.8]}\nvariants: 4\nparts:")
