@@ -51,6 +51,8 @@ def test_a_check_of_code_that_lets_wrong_code_through(draft):
     check = "def check_double(double):\n    return float(double(2) == 4)\n"
     draft.write("reference/double_code.py", check)
     assert "wrong_double_square is correct, but should be wrong" in draft.faults()
+    draft.write("reference/double_code.py", check.replace("== 4", "== four"))
+    assert "double_code.py:2: NameError" in draft.faults()
 
 
 @pytest.mark.parametrize(
