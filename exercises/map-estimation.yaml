@@ -48,17 +48,23 @@ parts:
         hint: Give the value of $\theta$, not a probability that belongs to it.
   prior-low:
     kind: witness
-    ask: Give prior probabilities for the candidates that make ${{low}}$ the only MAP estimate.
+    ask: >
+      Give prior probabilities for the candidates, from the smallest candidate to the largest, that
+      make ${{low}}$ the only MAP estimate.
     solution: &enough-weight >
       Any prior will do under which this candidate has the largest prior times likelihood. No
       likelihood is zero, so enough weight on it always works.
   prior-mid:
     kind: witness
-    ask: Give prior probabilities for the candidates that make ${{middle}}$ the only MAP estimate.
+    ask: >
+      Give prior probabilities for the candidates, from the smallest candidate to the largest, that
+      make ${{middle}}$ the only MAP estimate.
     solution: *enough-weight
   prior-high:
     kind: witness
-    ask: Give prior probabilities for the candidates that make ${{high}}$ the only MAP estimate.
+    ask: >
+      Give prior probabilities for the candidates, from the smallest candidate to the largest, that
+      make ${{high}}$ the only MAP estimate.
     solution: *enough-weight
   posterior:
     kind: dist

@@ -61,7 +61,7 @@ parts:
     kind: num
     ask: >
       What upper bound does Chernoff's inequality give, in the form
-      $P(X \ge (1 + \delta)\mu) \le e^{-\delta^2\mu/3}$, where $\mu = E[X]$?
+      $P(X \ge (1 + \delta)\mu) \le e^{-\delta^2\mu/3}$ for $0 < \delta \le 1$, where $\mu = E[X]$?
     facts:
       - {is: upper-bound, of: '{{exact}}', called: the chance itself}
     solution: >

@@ -10,8 +10,8 @@ parts:
     kind: expr
     symbols: {n: count}
     ask: >
-      Find $P(\text{heads})$ when $X$ is equally likely to be any of the evenly spaced values
-      $0, {{spacing}}, \dots, {{top}}$.
+      Let $n \ge 1$ be a whole number. Find $P(\text{heads})$ when $X$ is equally likely to be any
+      of the evenly spaced values $0, {{spacing}}, \dots, {{top}}$.
     facts: [probability]
     solution: >
       Each of the $n + 1$ values has chance $1/(n + 1)$, and $0 + 1 + \dots + n = n(n + 1)/2$. So
