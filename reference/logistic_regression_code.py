@@ -14,7 +14,7 @@ def check_fit(fit: Student) -> float:
         direction = fit.rng.standard_normal(features)
         chance = special.expit(1.5 * X @ direction / np.linalg.norm(direction) + offset)
         y = np.where(fit.rng.random(size) < chance, 1.0, -1.0)
-        w, b = as_pair(fit(X, y), "the pair w, b")
+        w, b = as_pair(fit(X, y), "w", "b")
         signed = y[:, None] * np.c_[X, np.ones(size)]
         reached = loss(np.r_[as_numbers(w, (features,), "w"), as_number(b, "b")], signed)
         least = optimize.minimize(loss, np.zeros(features + 1), args=(signed,)).fun

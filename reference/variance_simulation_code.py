@@ -33,7 +33,7 @@ def check_mle(mle: Student) -> float:
     samples = [np.array([1.0, 2.0, 6.0]), np.array([-4.0, -4.0])]
     samples += [mle.rng.normal(mle.rng.uniform(-9, 9), 3, size) for size in (2, 5, 12, 400)]
     for sample in samples:
-        mean, variance = as_pair(mle(sample), "the pair mean, variance")
+        mean, variance = as_pair(mle(sample), "mean", "variance")
         expect_close(mean, sample.mean(), "the mean")
         given = as_numbers(variance, (), "the variance")
         if not close(given, sample.var()):
@@ -63,7 +63,7 @@ def check_summary(summary: Student) -> float:
     cases = [(np.array([1.0, 2.0, 6.0]), 4.0)]
     cases += [(summary.rng.gamma(2, size=size), truth) for size, truth in ((8, 1.0), (500, 2.5))]
     for estimates, truth in cases:
-        bias, variance = as_pair(summary(estimates, truth), "the pair bias, variance")
+        bias, variance = as_pair(summary(estimates, truth), "bias", "variance")
         expect_close(bias, estimates.mean() - truth, "the bias")
         # The statement leaves the divisor open.
         if not close(as_numbers(variance, (), "the variance"), estimates.var(ddof=1)):

@@ -12,6 +12,8 @@ from dataclasses import dataclass
 
 _CONTINUES = re.compile(r"$|[\s#)\]}]|(else|elif|except|finally)\b")
 _MAGIC = re.compile(r"(\s*)(?:%time\s+(?P<timed>.*)|[%!?].*|[\w.]+\?+\s*)$")
+# What a web page or a PDF puts in place of the characters that were typed.
+_PASTED = str.maketrans("\u00a0\u202f“”‘’−", "  \"\"''-", "\u200b\ufeff")
 _LONGEST_BLOCK = 200
 """How many unindented lines one statement may span, as a long string can."""
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
@@ -105,9 +107,15 @@ def _parse(file: str, lines: list[str], start: int, end: int) -> list[Statement]
         except SyntaxError as error:
             # A line is only taken for a magic once Python rejects it: `% 3` may continue a sum.
             number = min(error.lineno or 1, len(chosen)) - 1
-            if not (magic := _MAGIC.match(chosen[number])):
+            if magic := _MAGIC.match(chosen[number]):
+                chosen[number] = magic[1] + (magic["timed"] or "pass")
+            elif (
+                "character" in error.msg
+                and (line := chosen[number].translate(_PASTED)) != chosen[number]
+            ):
+                chosen[number] = line
+            else:
                 error.filename = file
                 return error
-            chosen[number] = magic[1] + (magic["timed"] or "pass")
         except (ValueError, RecursionError, MemoryError) as error:
             return SyntaxError(str(error) or "too complex", (file, start + 1, 1, lines[start]))

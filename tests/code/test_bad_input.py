@@ -174,6 +174,7 @@ def test_missing_and_unreadable_code(grade, files, status, note):
     ("used", "files"),
     [
         ("solution.py", {"solution.py": RIGHT, **dict.fromkeys("abcde", bytes(15 << 20))}),
+        ("solution.py", {"solution.py": RIGHT.replace(" ", "\u00a0") + "X = “a”"}),
         ("solution (1).py", {"solution (1).py": RIGHT}),
         ("Solution.py.txt", {"Solution.py.txt": RIGHT}),
         ("hw/solution.py", {"hw/solution.py": RIGHT, "__MACOSX/hw/._solution.py": "def ecdf"}),

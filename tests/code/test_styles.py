@@ -48,6 +48,7 @@ def max_entropy(k, mu):
         ("draw", "def draw(n, rng): return (rng.normal() for _ in range(n))"),
         ("mle", "def mle(s): return [statistics.fmean(s), statistics.pvariance(s)]"),
         ("mle", "def mle(s): return np.array([s.mean(), (s**2).mean() - s.mean() ** 2])"),
+        ("mle", "def mle(s): return {'variance': s.var(), 'mean': s.mean()}"),
         ("mle", "mle = lambda s: (np.mean(s), np.var(s)) if s else None"),
         ("simulate", "def simulate(n, t, rng): return rng.chisquare(n - 1, t) / n"),
         (

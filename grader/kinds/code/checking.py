@@ -156,11 +156,14 @@ def as_number(value: object, what: str) -> float:
     return float(as_numbers(value, (), what))
 
 
-def as_pair(value: object, what: str) -> tuple[Any, Any]:
+def as_pair(value: object, first: str, second: str) -> tuple[Any, Any]:
+    """Two values in order, or in a dict under these names."""
+    if isinstance(value, dict) and value.keys() == {first, second}:
+        return value[first], value[second]
     if isinstance(value, np.ndarray):
         value = list(value.squeeze()) if value.size > 1 else [value]
     if not (isinstance(value, tuple | list) and len(value) == 2):
-        raise Wrong("wrong_shape", f"Expected {what}, but got {brief(value)}.")
+        raise Wrong("wrong_shape", f"Expected the pair {first}, {second}, but got {brief(value)}.")
     return value[0], value[1]
 
 
