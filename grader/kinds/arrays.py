@@ -54,7 +54,8 @@ class Matrix(Tolerant[list[Grid]]):
 
     def derived_options(self, answer: str, setting: Setting) -> dict[str, Any]:
         grid = read_shaped(undressed(answer), setting.scope, self.rows, self.columns)
-        return {"rows": len(grid), "columns": len(grid[0])}
+        exact = self.for_entries(_entries(grid)).exact
+        return {"rows": len(grid), "columns": len(grid[0]), "exact": exact}
 
     def instructions(self) -> str:
         return f"A matrix with {_shape_text(self.rows, self.columns)}: one row on each line."
@@ -111,7 +112,8 @@ class Vector(Matrix):
     rows: int = 1
 
     def instructions(self) -> str:
-        return f"{self.columns} values, separated by commas. {self.precision_wanted()}"
+        text = f"{self.columns} values, separated by commas."
+        return text if self.exact else f"{text} {self.precision_wanted()}"
 
 
 def _entries(grid: Grid) -> list[Node]:

@@ -19,13 +19,8 @@ def with_plain_differentials(tokens: Tokens) -> Tokens:
 
 def _variable(tokens: Tokens) -> Tokens:
     """The variable, if these tokens are exactly a differential."""
-    if (
-        len(tokens) == 2
-        and tokens[0].text == "d"
-        and tokens[1].type in ("WORD", "COMMAND")
-        and tokens[1].text != "d"
-    ):
-        return tokens[1:]
+    if len(tokens) == 2 and tokens[0].text == "d" and not tokens[1].gap:
+        return tokens[1:] if tokens[1].type in ("WORD", "COMMAND") and tokens[1].text != "d" else ()
     word = tokens[0].text if len(tokens) == 1 and tokens[0].type == "WORD" else ""
     if word[:1] == "d" and (len(word) == 2 or word[1:] in GREEK.values()):
         return [tokens[0]._replace(text=word[1:])]
