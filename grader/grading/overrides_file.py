@@ -16,7 +16,7 @@ from grader.storage import write_atomically
 
 FORMAT = 1
 COLUMNS = ("part", "student", "answer", "points", "reason", "variant", "format")
-_POINTS = re.compile(r"\+?(\d+\.?\d*|\.\d+)\s*(%?)")
+_POINTS = re.compile(r"\+?((?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d\d?)?)\s*(%?)")
 _BYTE_ORDER_MARK = "\ufeff"  # Without one, Excel garbles θ.
 
 
@@ -28,9 +28,10 @@ def default_path(course: Course, assignment: str) -> Path:
 
 def load(course: Course, assignment: str, path: Path | str | None = None) -> Overrides:
     """The default file need not exist, but one that is named must."""
-    if path is None and not (path := default_path(course, assignment)).exists():
+    file = default_path(course, assignment) if path is None else Path(path)
+    if path is None and not file.exists():
         return Overrides()
-    return Overrides(OverridesFile(course, assignment, Path(path)).read())
+    return Overrides(OverridesFile(course, assignment, file).read())
 
 
 class OverridesFile:

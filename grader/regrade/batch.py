@@ -94,6 +94,7 @@ class _Batch:
         private = (options.out, options.against, options.overrides, *(options.roster or ()))
         self.own_files = [path.resolve() for path in private if path] + [default.parent]
         closed = (options.export.resolve(), *filter(Path.exists, self.own_files))
+        self.own_files += [course.root / "exercises", course.root / "reference"]
         self.kit = Kit.of(course, options.assignment, closed, crew.shares_disk)
         self.journal = store.Journal(options.out)
 

@@ -45,6 +45,7 @@ def is_canvas_name(name: str) -> bool:
 
 
 def canvas_submissions(items: Iterable[Item], known_ids: Collection[str]) -> list[Submission]:
+    """Empty if one user id is plainly several students: the names only looked like Canvas's."""
     read = [(item, _readings(item.name)) for item in items]
     plain = [readings[0] for _, readings in read if len(readings) == 1]
     user_digits = median_low([len(name.user) for name in plain] or [6])
@@ -55,16 +56,28 @@ def canvas_submissions(items: Iterable[Item], known_ids: Collection[str]) -> lis
         gap += abs(len(name.attachment) - file_digits) if name.attachment else 0
         return name.user not in known_ids, not name.late, gap
 
-    submissions: dict[str, Submission] = {}
+    by_user: dict[str, list[tuple[_Name, Item]]] = {}
     for item, readings in read:
         name = min(readings, key=unlikeliness)
-        person = Person(name.student, canvas_id=name.user) if name.student else Person()
-        submission = submissions.setdefault(
-            name.user, Submission(name.user, [person], on_time=True)
-        )
-        submission.on_time &= not name.late
-        submission.items.append(item._replace(name=name.file))
-    return list(submissions.values())
+        by_user.setdefault(name.user, []).append((name, item))
+    for files in by_user.values():
+        names = [name for name, _ in files]
+        is_a_class = len(by_user) == 1 and len(names) > 2 * len({name.file for name in names})
+        if is_a_class or len({name.student for name in names}) > 1:
+            return []
+    return [_submission(user, files) for user, files in by_user.items()]
+
+
+def _submission(user: str, files: list[tuple[_Name, Item]]) -> Submission:
+    files.sort(key=lambda pair: (len(pair[0].attachment), pair[0].attachment))
+    latest = {name.file: item._replace(name=name.file) for name, item in files}
+    student = files[0][0].student
+    people = [Person(student, canvas_id=user) if student else Person()]
+    on_time = not any(name.late for name, _ in files)
+    submission = Submission(user, people, list(latest.values()), on_time=on_time)
+    if len(latest) < len(files):
+        submission.flag = "It has two files of one name. The later upload was graded."
+    return submission
 
 
 def gradebook_rows(records: Iterable[Record], title: str) -> Iterator[list[object]]:

@@ -40,7 +40,7 @@ def enrol(export: Export, roster: Roster, due: datetime | None) -> list[Record]:
 
 def require_dates(assignment: Assignment, submissions: list[Submission]) -> None:
     """A damaged record has no times, but is already flagged, and must not stop the rest."""
-    needy = [s for s in submissions if assignment.late and not s.on_time and not s.flag]
+    needy = [s for s in submissions if assignment.late and not s.on_time and not s.damaged]
     asks = []
     if undated := [submission.id for submission in needy if not submission.due]:
         asks.append(

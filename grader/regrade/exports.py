@@ -27,6 +27,8 @@ MOST_EXPANSION = 1_000
 _SMALL_BYTES = 1_024 * MEGABYTE
 _METADATA = re.compile(r"(?i)(.*/|)submission_metadata[^/]*\.ya?ml")
 _ONE_STUDENTS_FILE = re.compile(r"(?i)(answers?|solution)(\.\w+)+")
+_CODE_NAME = re.compile(r"(.*)solution")
+"""`a_solution.py` goes with `a_answers.txt`."""
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.\w+")
 _FILE_SUFFIXES = re.compile(r"(?i)(\.(txt|text|md|rtf|docx?|html?|ya?ml|pdf|py|ipynb|zip))+$")
 
@@ -65,6 +67,11 @@ def open_export(
                 f"{path} holds {found} submissions. Give a Gradescope export, a Canvas zip, or a "
                 f"folder with a file or a folder for each of up to {MOST_SUBMISSIONS:,} students."
             )
+        ids: set[str] = set()
+        for submission in export.submissions:
+            while submission.id in ids:
+                submission.id += "-again"
+            ids.add(submission.id)
         export.submissions.sort(key=lambda submission: _natural_order(submission.id))
         yield export
 
@@ -135,11 +142,11 @@ def _recognised(items: list[Item], canvas_ids: Collection[str], with_history: bo
         return _from_gradescope(items, metadata, with_history)
     spreadsheets = [i.name for i in items if re.fullmatch(r"(?i)[^/]*\.(csv|xlsx?)", i.name)]
     named = [item for item in items if is_canvas_name(item.name)]
-    is_canvas = 2 * len(named) > len({item.name.partition("/")[0] for item in items})
-    taken = {item.name for item in named if is_canvas}
+    is_most = 2 * len(named) > len({item.name.partition("/")[0] for item in items})
+    from_canvas = canvas_submissions(named, canvas_ids) if is_most else []
+    taken = {item.name for item in named if from_canvas}
     rest = [item for item in items if item.name not in taken and item.name not in spreadsheets]
-    export = Export("Canvas" if is_canvas else "folder", _plain_submissions(rest))
-    export.submissions += canvas_submissions(named, canvas_ids) if is_canvas else []
+    export = Export("Canvas" if from_canvas else "folder", from_canvas + _plain_submissions(rest))
     if ignored := [name for name in spreadsheets if name not in taken]:
         export.notes.append(f"Not taken for submissions: {listed(ignored)}.")
     if "" in homes:
@@ -173,7 +180,7 @@ def _from_gradescope(
         if slash or folder in submissions:
             flag = "It is not in submission_metadata.yml, so whose it is is unknown."
             submission = submissions.setdefault(
-                folder, Submission(submission_id(folder), flag=flag)
+                folder, Submission(submission_id(folder), flag=flag, damaged=True)
             )
             submission.items += [item._replace(name=name or folder)] if name or not slash else []
         elif item is not metadata:
@@ -191,6 +198,11 @@ def _plain_submissions(items: list[Item]) -> list[Submission]:
         person = Person(email=name) if _EMAIL.fullmatch(name) else Person()
         submission = submissions.setdefault(name, Submission(name, [person]))
         submission.items += [item._replace(name=inner or top)] if inner or not slash else []
+    for name in list(submissions):
+        if (match := _CODE_NAME.fullmatch(name)) and (
+            sheet := submissions.get(f"{match[1]}answers")
+        ):
+            sheet.items += submissions.pop(name).items
     return list(submissions.values())
 
 

@@ -61,7 +61,15 @@ def read_metadata(file: IO[bytes], with_history: bool) -> dict[str, Submission]:
                 ) from None
             flag = f"Its record at line {entry.line} of the metadata is damaged: {cause}."
             people = _salvaged(entry.source)
-            submissions[entry.key] = Submission(submission_id(entry.key), people, flag=flag)
+            submissions[entry.key] = Submission(
+                submission_id(entry.key), people, flag=flag, damaged=True
+            )
+    if len(submissions) > 1 and all(s.damaged for s in submissions.values()):
+        first = next(iter(submissions))
+        raise GraderError(
+            f"No record in submission_metadata.yml can be read. {first}: {submissions[first].flag} "
+            "Export it again."
+        )
     return submissions
 
 

@@ -7,9 +7,9 @@ from hashlib import sha256
 from pathlib import Path
 
 from grader.course.course import Course
-from grader.course.key import Json, Part
+from grader.course.key import FeedbackPolicy, Json, Part
 from grader.errors import GraderError
-from grader.gradescope.results import bare_results, results_of, results_text
+from grader.gradescope.results import bare_results, results_of, results_text, tests_of
 from grader.grading.judging import BLANK
 from grader.grading.overrides import TOTAL, Override, awarded, overridden
 from grader.grading.overrides_file import COLUMNS, FORMAT
@@ -20,6 +20,7 @@ from grader.regrade.records import Person, Record
 from grader.storage import write_atomically
 
 Rows = Iterator[list[object]]
+_REMEMBERED_MARKS = 20_000
 
 
 def grade_rows(findings: Findings) -> Rows:
@@ -73,24 +74,49 @@ def results_name(submission: str) -> str:
 def write_results(
     folder: Path, course: Course, findings: Findings, advance: Callable[[int], None]
 ) -> None:
+    results = _Results(course, findings.assignment.id)
     for record in findings.records:
-        text = results_text(_results(course, findings.assignment.id, record))
-        write_atomically(folder / results_name(record.id), text)
+        write_atomically(folder / results_name(record.id), results_text(results.of(record)))
         advance(1)
 
 
-def _results(course: Course, assignment: str, record: Record) -> Json:
-    try:
-        paper = course.paper(assignment, record.holder)
-    except GraderError:
-        paper = None
-    if paper is None or not record.outcomes.keys() & paper.parts.keys():
-        notices = record.notices or ["This submission was not graded. Please ask the course staff."]
-        return bare_results(record.total, "\n".join(notices))
-    report = Report(paper, [_mark(record, part) for part in paper.parts.values()], record.notices)
-    by_marks = round(report.score - record.late.penalty(report.score), 4)
-    total = record.total if TOTAL in record.decisions or record.total != by_marks else None
-    return results_of(report, record.late, record.due, total)
+class _Results:
+    """Most marks in a class are repeats, so each is worded once."""
+
+    def __init__(self, course: Course, assignment: str) -> None:
+        self._course, self._assignment = course, assignment
+        self._marks: dict[tuple[object, ...], Mark] = {}
+        self._tests: dict[int, list[Json]] = {}
+
+    def of(self, record: Record) -> Json:
+        try:
+            paper = self._course.paper(self._assignment, record.holder)
+        except GraderError:
+            paper = None
+        if paper is None or not record.outcomes.keys() & paper.parts.keys():
+            ungraded = "This submission was not graded. Please ask the course staff."
+            return bare_results(record.total, "\n".join(record.notices) or ungraded)
+        if len(self._marks) > _REMEMBERED_MARKS:
+            self._marks, self._tests = {}, {}
+        marks = [self._mark(record, part) for part in paper.parts.values()]
+        report = Report(paper, marks, record.notices)
+        score = report.score
+        is_set = TOTAL in record.decisions or record.total != round(
+            score - record.late.penalty(score), 4
+        )
+        total = record.total if is_set else None
+        return results_of(report, record.late, record.due, total, self._tests_of)
+
+    def _mark(self, record: Record, part: Part) -> Mark:
+        key = id(part), record.outcomes.get(part.id), record.decisions.get(part.id)
+        if key not in self._marks:
+            self._marks[key] = _mark(record, part)
+        return self._marks[key]
+
+    def _tests_of(self, mark: Mark, number: str, policy: FeedbackPolicy) -> list[Json]:
+        if id(mark) not in self._tests:
+            self._tests[id(mark)] = tests_of(mark, number, policy)
+        return self._tests[id(mark)]
 
 
 def _mark(record: Record, part: Part) -> Mark:

@@ -1,5 +1,6 @@
 """What an export leaves out: who each student is, and their own dates."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
@@ -20,10 +21,12 @@ _HEADINGS = {
     "submission": ("submission id",),
     "name": ("name", "student"),
     "section": ("section", "sections"),
-    "due": ("due", "due date", "due at"),
+    "due": ("due", "due date", "due at", "deadline", "new due date", "extended due date"),
     "submitted": ("submitted", "submitted at", "submission time"),
 }
 _IDENTIFIERS = ("email", "canvas_id", "sid", "login", "submission")
+_ABOUT_DUE_DATES = re.compile(r"(?i)^(?!.*\(\d+\)$).*(due|deadline|exten[ds]|until)")
+"""But not an assignment in a Canvas gradebook, whose heading ends in its id."""
 _TIMES = ("due", "submitted")
 
 
@@ -85,6 +88,11 @@ class Roster:
 
     def _read(self, path: Path, zone: tzinfo | None) -> None:
         table = read_table(path, ["student", *(h for c in _IDENTIFIERS for h in _HEADINGS[c])])
+        if not set(map(heading_key, _HEADINGS["due"])).intersection(table.headings):
+            for heading in filter(_ABOUT_DUE_DATES.search, table.rows[table.header]):
+                raise GraderError(
+                    f"{path}: if {heading!r} holds due dates, name it due; if not, drop it."
+                )
         for line, cells in table.records():
             entry = Entry(f"{path}:{line}")
             for column, headings in _HEADINGS.items():

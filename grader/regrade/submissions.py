@@ -22,3 +22,5 @@ class Submission:
     history: dict[Attempt, Record | None] = field(default_factory=dict)
     """The students' other attempts, each with its marks."""
     flag: str = ""
+    damaged: bool = False
+    """Whether the export's record of it is unreadable or missing."""

@@ -118,6 +118,8 @@ def test_a_plain_folder_as_students_hand_it_in(office):
         "D. Student.txt": sheet,
         "student5@example.edu.txt": sheet,
         "student5@example.edu.py": "pass",
+        "f_answers.txt": sheet,
+        "f_solution.py": "pass",
         "__MACOSX/._a": b"\0",
         ".DS_Store": b"\0",
         "notes.csv": "a,b",
@@ -125,10 +127,10 @@ def test_a_plain_folder_as_students_hand_it_in(office):
     for name in ("class", "class.zip"):
         office.out = office.folder / f"out-{name}"
         printed = office.regrade(office.write({f"x/y/{k}": v for k, v in files.items()}, name))
-        names = ["D. Student", "a", "b", "c", "student5@example.edu"]
+        names = ["D. Student", "a", "b", "c", "f_answers", "student5@example.edu"]
         assert office.column() == dict.fromkeys(names, "10")
         assert "notes.csv" in printed
-        assert len(list((office.out / "results").iterdir())) == 5
+        assert len(list((office.out / "results").iterdir())) == 6
 
 
 def test_a_class_of_one_and_an_empty_folder(office):
@@ -170,6 +172,19 @@ def test_canvas(office):
     ]
 
 
+@pytest.mark.parametrize("pattern", ["student{}_2030_01_answers.txt", "hw_2030_0{}_answers.txt"])
+def test_names_that_only_look_like_canvass(office, pattern):
+    office.regrade(office.write({pattern.format(n): office.sheet() for n in range(3)}))
+    assert list(office.column().values()) == ["10"] * 3
+
+
+def test_the_later_of_two_uploads_to_canvas_is_graded(office):
+    files = {"a_41_99_answers.txt": office.sheet(), "a_41_100_answers.txt": office.sheet(even="0")}
+    office.regrade(office.write(files | {"41.txt": office.sheet(), "b_42_101_x.txt": ""}))
+    assert office.column() == {"41": "5", "41-again": "10", "42": "0"}
+    assert "later upload" in office.column("flag")["41"]
+
+
 def test_two_submissions_by_one_student_are_left_to_staff(office):
     office.regrade(office.export({1: office.sheet(), 2: office.sheet()}, {2: office.record(1)}))
     assert all("2 submissions" in flag for flag in office.column("flag").values())
@@ -209,6 +224,7 @@ def test_a_zip_past_the_limit_is_refused(office, monkeypatch):
         ({"export.zip": b"PK\3\4"}, "export.zip", "not a readable zip"),
         ({".DS_Store": ""}, "", "no submissions"),
         ({"a.txt": ""}, "b", "no file or folder"),
+        ({"submission_metadata.yml": "a:\n\tb: 1\nc:\n\td: 1\n"}, "", "No record"),
         ({"submission_metadata.yml": "- 1\n"}, "", "cannot be read"),
         ({f"{n}/submission_{f}": "" for n in "ab" for f in ("1/x", "metadata.yml")}, "", "the one"),
     ],

@@ -50,6 +50,12 @@ def test_each_student_has_their_own_due_date(office, roster):
     assert set(office.column().values()) == {"10"}
 
 
+def test_extensions_under_another_heading_are_not_passed_over(office, roster):
+    dates = roster("email,Extended to\nstudent1@example.edu,2030-02-09 23:59Z")
+    export = office.export({1: office.sheet()})
+    assert "'Extended to'" in office.regrade(export, *DUE, *dates, assignment="late", status=2)
+
+
 def test_canvas_needs_dates_only_for_what_it_marks_late(office):
     files = {"one_4101_900001_a.txt": office.sheet(), "two_LATE_4102_900002_a.txt": office.sheet()}
     printed = office.regrade(office.write(files), assignment="late", status=2)
