@@ -1,6 +1,7 @@
 """Where tasks run: in this process, on every core, or on a Dask cluster."""
 
 import gc
+import logging
 import multiprocessing
 import os
 import signal
@@ -139,6 +140,8 @@ class Cluster(Crew):
             import distributed
         except ImportError:
             raise GraderError("--scheduler needs Dask: pip install 'grader[dask]'.") from None
+        # It logs pages of tracebacks for a lost connection, which `_lost` tells in a line.
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)
         self._address = address
         self._dask: Any = distributed
         try:
@@ -180,8 +183,8 @@ class Cluster(Crew):
 
     def _lost(self, what: str) -> GraderError:
         return GraderError(
-            f"{what} on the cluster at {self._address}. Each worker needs this version of grader. "
-            "Run the same command again to resume."
+            f"{what} on the cluster at {self._address}. Check that it is running, with this "
+            "version of grader throughout. The same command will resume."
         )
 
 

@@ -17,7 +17,7 @@ const figure = (value) => make("td", "n", number(value));
 
 function gain(change) {
   if (Math.abs(change) < 1e-4) return "";
-  return make("span", change > 0 ? "gain" : "loss", `${change > 0 ? "+" : "−"}${number(Math.abs(change))}`);
+  return make("span", change > 0 ? "gain" : "loss", ` (${change > 0 ? "+" : "−"}${number(Math.abs(change))})`);
 }
 
 function table(headings, body) {
@@ -103,7 +103,7 @@ function markRow(student, index) {
 function studentRow(student) {
   const change = student.before === null ? "" : gain(student.total - student.before);
   const summary = make("summary", "", student.name, " ", make("span", "quiet", student.also.join(", ")),
-    make("span", "total", change, ` ${number(student.total)}`));
+    make("span", "total", number(student.total), change));
   return whenOpened(make("details", "part", summary), () => [
     ...[`Submission ${student.id}`, ...student.notes, student.decisions.total?.[2]].filter(Boolean).map((note) => make("p", "", note)),
     table(["Part", "Answer", "Verdict", "Points", "Why"], make("tbody", "", ...student.outcomes.map((n) => markRow(student, n)))),
@@ -113,7 +113,7 @@ function studentRow(student) {
 
 function changeRow([student, part, before, computed, awarded, reason]) {
   return make("tr", "", cell(link(data.students[student])), cell(part), figure(before), figure(computed),
-    make("td", "n", gain(awarded - before), ` ${number(awarded)}`), cell(data.reasons[reason]));
+    make("td", "n", number(awarded), gain(awarded - before)), cell(data.reasons[reason]));
 }
 
 function queueEntry([index, part]) {
