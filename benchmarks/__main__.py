@@ -55,11 +55,12 @@ def main() -> int:
     rows: list[Row] = []
     unsound = False
     for section in args.sections or SECTIONS:
-        print(f"Timing {section}", file=sys.stderr)
         with tempfile.TemporaryDirectory() as scratch:
             settings = Settings(Path(scratch), args.seed, args.quick)
             try:
-                rows += import_module(f"benchmarks.speed.{section}").rows(settings)
+                for row in import_module(f"benchmarks.speed.{section}").rows(settings):
+                    print(row.work, row.ours, row.beside, row.ratio, sep="; ", file=sys.stderr)
+                    rows.append(row)
             except Unsound as fault:
                 print(f"{section}: {fault}", file=sys.stderr)
                 unsound = True
