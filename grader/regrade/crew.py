@@ -141,7 +141,8 @@ class Cluster(Crew):
         except ImportError:
             raise GraderError("--scheduler needs Dask: pip install 'grader[dask]'.") from None
         # It logs pages of tracebacks for a lost connection, which `_lost` tells in a line.
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        for name in ("distributed", "distributed.client"):
+            logging.getLogger(name).setLevel(logging.CRITICAL)
         self._address = address
         self._dask: Any = distributed
         try:
