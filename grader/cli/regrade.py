@@ -18,9 +18,9 @@ from statistics import fmean, median
 from grader.course.course import Course
 from grader.grading.quoting import visible
 from grader.regrade.batch import Progress, regrade
-from grader.regrade.crew import collect_seldom
-from grader.regrade.findings import Findings
+from grader.regrade.reporting.findings import Findings
 from grader.regrade.settings import Options
+from grader.regrade.workers.executors import collect_seldom
 
 _MOST_LINES = 10
 _REFRESH_SECONDS = 0.1

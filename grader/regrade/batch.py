@@ -15,24 +15,25 @@ from grader.grading import overrides_file
 from grader.grading.files import listed
 from grader.grading.overrides import TOTAL, student_key
 from grader.grading.tables import csv_text
-from grader.regrade import outputs, store
-from grader.regrade.canvas import gradebook_rows
-from grader.regrade.changes import changes_of
-from grader.regrade.crew import Crew, hire
-from grader.regrade.dates import read_time, zone_named
+from grader.regrade import store
 from grader.regrade.decisions import Decider, with_kept_marks
-from grader.regrade.enrolment import enrol, require_dates
-from grader.regrade.exports import Export, open_export
-from grader.regrade.findings import Findings
-from grader.regrade.groups import find_groups
-from grader.regrade.judging import Pile
-from grader.regrade.kit import Kit
+from grader.regrade.intake.canvas import gradebook_rows
+from grader.regrade.intake.dates import read_time, zone_named
+from grader.regrade.intake.enrolment import enrol, require_dates
+from grader.regrade.intake.exports import Export, open_export
+from grader.regrade.intake.roster import Roster
 from grader.regrade.marking import Marker, Script, absent, flag_repeats
-from grader.regrade.page import report_page
-from grader.regrade.reading import Handed, read_all
 from grader.regrade.records import Finder, Record, Run
-from grader.regrade.roster import Roster
+from grader.regrade.reporting import outputs
+from grader.regrade.reporting.changes import changes_of
+from grader.regrade.reporting.findings import Findings
+from grader.regrade.reporting.groups import find_groups
+from grader.regrade.reporting.page import report_page
 from grader.regrade.settings import Options
+from grader.regrade.workers.executors import Executor, start_executor
+from grader.regrade.workers.judging import Pile
+from grader.regrade.workers.kit import Kit
+from grader.regrade.workers.reading import Handed, read_all
 from grader.storage import write_atomically
 
 Progress = Callable[[str, int], Callable[[int], None]]
@@ -51,8 +52,8 @@ def regrade(course: Course, options: Options, progress: Progress = _silent) -> F
         raise GraderError(f"There is no file or folder {options.export}.")
     _refuse_overlap(options)
     course.every_variant(options.assignment)  # Compiled once, before there are workers.
-    with closing(hire(options.jobs, options.scheduler)) as crew, _locked(options.out):
-        return _Batch(course, options, crew, progress).run()
+    with closing(start_executor(options.jobs, options.scheduler)) as executor, _locked(options.out):
+        return _Batch(course, options, executor, progress).run()
 
 
 def _refuse_overlap(options: Options) -> None:
@@ -77,8 +78,10 @@ def _locked(folder: Path) -> Iterator[None]:
 
 
 class _Batch:
-    def __init__(self, course: Course, options: Options, crew: Crew, progress: Progress) -> None:
-        self.course, self.crew, self.progress = course, crew, progress
+    def __init__(
+        self, course: Course, options: Options, executor: Executor, progress: Progress
+    ) -> None:
+        self.course, self.executor, self.progress = course, executor, progress
         self.assignment = course.assignment(options.assignment)
         self.parts = _every_part(course, options.assignment)
         is_rerun = (options.out / store.RUN_FILE).exists()
@@ -95,7 +98,7 @@ class _Batch:
         self.own_files = [path.resolve() for path in private if path] + [default.parent]
         closed = (options.export.resolve(), *filter(Path.exists, self.own_files))
         self.own_files += [course.root / "exercises", course.root / "reference"]
-        self.kit = Kit.of(course, options.assignment, closed, crew.shares_disk)
+        self.kit = Kit.of(course, options.assignment, closed, executor.shares_disk)
         self.journal = store.Journal(options.out)
 
     def run(self) -> Findings:
@@ -124,7 +127,9 @@ class _Batch:
         results = partial(
             outputs.write_results, options.out / "results", self.course, findings, advance
         )
-        findings.groups = find_groups(records, self.parts, self.kit, self.crew, meanwhile=results)
+        findings.groups = find_groups(
+            records, self.parts, self.kit, self.executor, meanwhile=results
+        )
         self.progress("Writing the report", 0)
         self._write(findings)
         return findings
@@ -208,10 +213,10 @@ class _Batch:
         admitted = list(filter(marker.admit, scripts))
         handed = [Handed(script.submission.items, script.record.holder) for script in admitted]
         advance = self.progress("Reading submissions", len(admitted))
-        for position, reading in read_all(handed, self.kit, self.crew):
+        for position, reading in read_all(handed, self.kit, self.executor):
             marker.take(admitted[position], reading)
             advance(1)
-        if resumed := pile.judge(self.crew, self.journal, self.progress("Judging", len(pile))):
+        if resumed := pile.judge(self.executor, self.journal, self.progress("Judging", len(pile))):
             self.notes.append(f"Resumed: {resumed:,} of {len(pile):,} pieces of work were judged.")
         for script in scripts:
             marker.finish(script)

@@ -8,11 +8,11 @@ from grader.grading.course_policy import Lateness, admission
 from grader.grading.overrides import TOTAL
 from grader.kinds.base import CodeKind
 from grader.regrade.decisions import Decider, keep_from_lowering, keep_through_faults
-from grader.regrade.enrolment import lateness_of
-from grader.regrade.judging import Piece, Pile
-from grader.regrade.reading import Reading
+from grader.regrade.intake.enrolment import lateness_of
+from grader.regrade.intake.submissions import Submission
 from grader.regrade.records import Record
-from grader.regrade.submissions import Submission
+from grader.regrade.workers.judging import Piece, Pile
+from grader.regrade.workers.reading import Reading
 
 
 @dataclass
@@ -47,6 +47,8 @@ class Script:
 
 @dataclass
 class Marker:
+    """Each script goes through `admit`, `take` and, once the pile is judged, `finish`."""
+
     course: Course
     assignment: str
     only: Collection[str]

@@ -13,10 +13,10 @@ from starlette.requests import ClientDisconnect
 
 from grader.rendering.style import ASSETS
 from grader.web.guards import Guards, Limits
-from grader.web.memory import Memory
 from grader.web.messages import AssignmentSummary, Problem
 from grader.web.offer import Offer
 from grader.web.pool import Pool
+from grader.web.reply_cache import ReplyCache
 from grader.web.worker import OPERATIONS
 
 _PAGE = Path(__file__).with_name("page")
@@ -49,9 +49,9 @@ def create_app(offer: Offer, limits: Limits | None = None, workers: int | None =
         title="grader self-check", version="1", lifespan=lifespan, docs_url=None, redoc_url=None
     )
     app.add_middleware(Guards, limits=limits)
-    memory = Memory(pool)
+    replies = ReplyCache(pool)
     for name in OPERATIONS:
-        _add_operation(app, name, memory, limits)
+        _add_operation(app, name, replies, limits)
     summaries = [AssignmentSummary(**entry) for entry in offer.snapshot["assignments"]]
 
     @app.get("/api/assignments")
@@ -68,9 +68,9 @@ def create_app(offer: Offer, limits: Limits | None = None, workers: int | None =
     return app
 
 
-def _add_operation(app: FastAPI, name: str, memory: Memory, limits: Limits) -> None:
+def _add_operation(app: FastAPI, name: str, replies: ReplyCache, limits: Limits) -> None:
     async def forward(request: Request) -> Response:
-        reply = await memory.reply(name, await _body(request, limits.request_kb))
+        reply = await replies.reply(name, await _body(request, limits.request_kb))
         return Response(reply.body, reply.status, media_type="application/json")
 
     operation = OPERATIONS[name]

@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from grader.regrade import exports
+from grader.regrade.intake import exports
 
 METADATA = """\
 ---

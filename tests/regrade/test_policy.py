@@ -4,7 +4,7 @@ import pytest
 
 from grader.course.course import Course
 from grader.errors import GraderError
-from grader.regrade.dates import read_time, zone_named
+from grader.regrade.intake.dates import read_time, zone_named
 
 DUE = ("--due", "2030-02-02 23:59 +00:00")
 

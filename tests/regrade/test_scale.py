@@ -11,8 +11,8 @@ from contextlib import ExitStack, closing
 import pytest
 
 from grader.grading import judging
-from grader.regrade import kit
-from grader.regrade.crew import Alone, Cores
+from grader.regrade.workers import kit
+from grader.regrade.workers.executors import ProcessPool, ThisProcess
 
 
 def wait_until(condition, process):
@@ -40,15 +40,15 @@ def many(office):
 
 def test_equal_answers_are_judged_once(office, monkeypatch):
     judged = []
-    kit._desk.cache_clear()
+    kit._opened.cache_clear()
     monkeypatch.setattr(kit, "judge_part", lambda *a: judged.append(a[1]) or judging.judge_part(*a))
     office.regrade(office.export({n: office.sheet(mean=n % 3) for n in range(30)}))
     assert sorted(judged) == ["", "0", "1", "1/2", "2", "p(1-p)"]
 
 
 def test_a_task_that_kills_its_process_costs_only_itself():
-    with closing(Cores(2)) as crew:
-        results = dict(crew.map(eval, ["1", "__import__('os')._exit(1)", "3", "4"]))
+    with closing(ProcessPool(2)) as executor:
+        results = dict(executor.map(eval, ["1", "__import__('os')._exit(1)", "3", "4"]))
     assert [results[task] for task in sorted(results)] == [1, 3, 4, None]
 
 
@@ -105,7 +105,7 @@ def test_code_runs_in_a_worker_that_has_only_the_kit(office, examples, monkeypat
     code = (examples / "solution.py").read_text(encoding="utf-8")
     wrong = f"{code}\ndef mle(sample):\n    return 0, 0\n"
     folder = office.write({"a/solution.py": code, "b/solution.py": wrong})
-    monkeypatch.setattr(Alone, "shares_disk", False)
+    monkeypatch.setattr(ThisProcess, "shares_disk", False)
     words = ("--assignment=estimators", "--out", office.out, "--overrides", office.overrides)
     office.run("regrade", folder, *words, "--jobs=1")
     assert office.column("variance-simulation.mle") == {"a": "2", "b": "0"}

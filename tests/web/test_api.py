@@ -119,7 +119,9 @@ def test_every_reply_has_the_security_policy_and_no_cookie(server, path):
     assert "set-cookie" not in headers
 
 
-@pytest.mark.parametrize("path", ["/exercises/tail-bounds.yaml", "/scripts/%2e%2e/%2e%2e/desk.py"])
+@pytest.mark.parametrize(
+    "path", ["/exercises/tail-bounds.yaml", "/scripts/%2e%2e/%2e%2e/handlers.py"]
+)
 def test_only_the_page_is_served(server, path):
     assert server.get(path).status_code == 404
 

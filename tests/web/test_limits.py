@@ -8,8 +8,8 @@ import pytest
 
 from grader.web import guards, pool
 from grader.web.app import create_app
-from grader.web.desk import Desk
 from grader.web.guards import Limits
+from grader.web.handlers import Handlers
 from grader.web.offer import Offer
 from grader.web.worker import reply_to
 
@@ -52,7 +52,7 @@ def test_the_default_rate_counts_only_other_machines(offer, monkeypatch):
 def test_code_is_not_run_unless_staff_ask(course, tmp_path):
     code = f"open({str(tmp_path / 'ran')!r}, 'w')\ndef ecdf(samples, x): return 0"
     request = json.dumps({"part": "candy-quality.ecdf", "answer": code}).encode()
-    reply = reply_to(Desk(Offer.of(course, ["risk-guarantees"])), "check", request)
+    reply = reply_to(Handlers(Offer.of(course, ["risk-guarantees"])), "check", request)
     assert reply.status == 403
     assert not (tmp_path / "ran").exists()
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from grader.course.key import Part
 from grader.grading.equivalence import Written
-from grader.regrade.fingerprints import Fingerprint, fingerprint
-from grader.regrade.kit import Kit
+from grader.regrade.reporting.fingerprints import Fingerprint, fingerprint
+from grader.regrade.workers.kit import Kit
 
 _MOST_COMPARISONS = 8
 """For one answer. It binds only where fingerprints cannot tell many answers apart."""

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from grader.course.key import Assignment, Part
 from grader.grading.overrides import Override
-from grader.regrade.changes import Change
-from grader.regrade.groups import Group
 from grader.regrade.records import Record
+from grader.regrade.reporting.changes import Change
+from grader.regrade.reporting.groups import Group
 from grader.verdicts import Status
 
 

@@ -31,7 +31,7 @@ class Refusal(Exception):
         self.status, self.detail = status, detail
 
 
-class Desk:
+class Handlers:
     def __init__(self, offer: Offer) -> None:
         self._offer = offer
         self._course = course = offer.course()

@@ -6,8 +6,8 @@ from statistics import median_low
 from typing import NamedTuple
 
 from grader.grading.files import Item
+from grader.regrade.intake.submissions import Submission
 from grader.regrade.records import Person, Record
-from grader.regrade.submissions import Submission
 
 _ANONYMOUS = re.compile(r"(LATE_)?anon_([^_]+)_(?:\d+_(.+)|((?:text|link)\.html))")
 _IDS = re.compile(r"(?=_(\d+)_(?:(\d+)_(.+)|((?:text|link)\.html))$)")

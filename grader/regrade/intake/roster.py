@@ -9,7 +9,7 @@ from pathlib import Path
 from grader.errors import GraderError
 from grader.grading.overrides import student_key
 from grader.grading.tables import heading_key, read_table
-from grader.regrade.dates import read_time
+from grader.regrade.intake.dates import read_time
 from grader.regrade.records import Person
 
 # Ours first, then those of Canvas's gradebook and of Gradescope's scores.

@@ -11,10 +11,18 @@ from yaml import Node, YAMLError
 
 from grader.errors import GraderError
 from grader.grading.course_policy import Attempt
-from grader.regrade.dates import read_time
+from grader.regrade.intake.dates import read_time
+from grader.regrade.intake.submissions import Submission
+from grader.regrade.intake.yaml_records import (
+    Anchors,
+    composed,
+    entries,
+    fields,
+    items,
+    number,
+    text,
+)
 from grader.regrade.records import Outcome, Person, Record
-from grader.regrade.submissions import Submission
-from grader.regrade.yaml_records import Anchors, composed, entries, fields, items, number, text
 from grader.verdicts import Status, Verdict
 
 _FAILED = re.compile("fail|error", re.IGNORECASE)

@@ -6,10 +6,10 @@ from grader.course.key import Assignment
 from grader.errors import GraderError
 from grader.grading.course_policy import Lateness, lateness
 from grader.grading.files import listed
-from grader.regrade.exports import Export
+from grader.regrade.intake.exports import Export
+from grader.regrade.intake.roster import Roster
+from grader.regrade.intake.submissions import Submission
 from grader.regrade.records import Person, Record
-from grader.regrade.roster import Roster
-from grader.regrade.submissions import Submission
 
 
 def enrol(export: Export, roster: Roster, due: datetime | None) -> list[Record]:

@@ -11,11 +11,11 @@ from grader.errors import InputError
 from grader.grading.files import Item, collect
 from grader.grading.marking import Answer, Work, mark_work
 from grader.kinds.base import CodeKind
-from grader.regrade.crew import Crew
-from grader.regrade.kit import Kit
-from grader.regrade.reading import Reading, Typed
 from grader.regrade.records import Outcome
 from grader.regrade.store import Journal
+from grader.regrade.workers.executors import Executor
+from grader.regrade.workers.kit import Kit
+from grader.regrade.workers.reading import Reading, Typed
 from grader.verdicts import Verdict
 
 _SMALLEST_TASK, _LARGEST_TASK = 100, 1_000
@@ -44,6 +44,8 @@ class _Task(NamedTuple):
 
 
 class Pile:
+    """The distinct pieces of work that are waiting to be judged."""
+
     def __init__(self, kit: Kit) -> None:
         self._kit = kit
         self._pieces: dict[tuple[object, ...], Piece] = {}
@@ -65,7 +67,7 @@ class Pile:
                 piece.code, piece.items = reading.code, items
         return piece
 
-    def judge(self, crew: Crew, journal: Journal, advance: Callable[[int], None]) -> int:
+    def judge(self, executor: Executor, journal: Journal, advance: Callable[[int], None]) -> int:
         """Gives each piece its outcomes. Returns how many an interrupted run had already judged."""
         waiting = {piece.digest: piece for piece in self._pieces.values()}
 
@@ -76,9 +78,9 @@ class Pile:
 
         resumed = {digest: row for digest, row in journal.read().items() if digest in waiting}
         settle(resumed)
-        usual = min(max(math.ceil(len(waiting) / crew.size / 8), _SMALLEST_TASK), _LARGEST_TASK)
+        usual = min(max(math.ceil(len(waiting) / executor.size / 8), _SMALLEST_TASK), _LARGEST_TASK)
         for size in (usual, 1):  # What kills its process is tried again one piece at a time.
-            for _, judged in crew.map(_judge_task, self._tasks(list(waiting.values()), size)):
+            for _, judged in executor.map(_judge_task, self._tasks(list(waiting.values()), size)):
                 if judged:
                     journal.add(judged)
                     settle(judged)
@@ -117,12 +119,12 @@ def _answer(typed: Typed) -> Answer:
 
 def _judge_task(task: _Task) -> dict[str, list[Verdict]]:
     """Runs in a worker."""
-    desk = task.kit.opened()
-    paper = desk.paper(task.exercise, task.variant)
+    opened = task.kit.opened()
+    paper = opened.paper(task.exercise, task.variant)
     judged = {}
     for digest, typed in task.work.items():
         work = Work(dict(zip(paper.parts, map(_answer, typed), strict=True)), task.files)
         judged[digest] = [
-            mark.verdict for mark in mark_work(paper, work, desk.rules, desk.judge).marks
+            mark.verdict for mark in mark_work(paper, work, opened.rules, opened.judge).marks
         ]
     return judged

@@ -15,8 +15,8 @@ from grader.grading.overrides import TOTAL, Override, awarded, overridden
 from grader.grading.overrides_file import COLUMNS, FORMAT
 from grader.grading.report import Mark, Report
 from grader.kinds.base import CodeKind
-from grader.regrade.findings import Findings
 from grader.regrade.records import Person, Record
+from grader.regrade.reporting.findings import Findings
 from grader.storage import write_atomically
 
 Rows = Iterator[list[object]]

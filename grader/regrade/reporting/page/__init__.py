@@ -15,9 +15,9 @@ from markupsafe import Markup
 from grader.course.key import Json, Part
 from grader.grading.equivalence import Written
 from grader.kinds.base import TypedKind
-from grader.regrade.findings import Findings
-from grader.regrade.groups import Group
 from grader.regrade.records import Outcome, Record
+from grader.regrade.reporting.findings import Findings
+from grader.regrade.reporting.groups import Group
 from grader.rendering.mathml import maths_html
 from grader.rendering.style import standalone_css
 

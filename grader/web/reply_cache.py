@@ -10,7 +10,7 @@ from grader.web.worker import Reply
 _MOST_BYTES = 16 * 2**20
 
 
-class Memory:
+class ReplyCache:
     """Replies are filed under a hash of the request, so nothing says who sent it."""
 
     def __init__(self, pool: Pool) -> None:

@@ -15,10 +15,10 @@ from typing import IO
 
 from grader.errors import GraderError
 from grader.grading.files import MEGABYTE, Item, in_folder, in_zip, is_clutter, listed
-from grader.regrade.canvas import canvas_submissions, is_canvas_name
-from grader.regrade.gradescope_export import read_metadata, submission_id
+from grader.regrade.intake.canvas import canvas_submissions, is_canvas_name
+from grader.regrade.intake.gradescope_export import read_metadata, submission_id
+from grader.regrade.intake.submissions import Submission
 from grader.regrade.records import Person
-from grader.regrade.submissions import Submission
 
 MOST_SUBMISSIONS = 100_000
 MOST_METADATA_BYTES = 2_048 * MEGABYTE

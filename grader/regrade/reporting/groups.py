@@ -7,10 +7,10 @@ from hashlib import sha256
 
 from grader.course.key import Part
 from grader.kinds.base import TypedKind
-from grader.regrade.crew import Crew
-from grader.regrade.grouping import GroupingTask, run_grouping
-from grader.regrade.kit import Kit
 from grader.regrade.records import Record
+from grader.regrade.reporting.grouping import GroupingTask, run_grouping
+from grader.regrade.workers.executors import Executor
+from grader.regrade.workers.kit import Kit
 from grader.verdicts import Status
 
 _GROUPED = (Status.INCORRECT, Status.PARTIAL, Status.INVALID, Status.REVIEW)
@@ -47,7 +47,7 @@ def find_groups(
     records: list[Record],
     parts: Mapping[tuple[str, int], Part],
     kit: Kit,
-    crew: Crew,
+    executor: Executor,
     meanwhile: Callable[[], None],
 ) -> list[Group]:
     """In the order of `parts`, and largest first within each."""
@@ -72,7 +72,7 @@ def find_groups(
     tasks.sort(key=lambda task: -sum(map(len, task.counts)))
     found: dict[tuple[str, int], list[Group]] = {}
     places = {id(record): place for place, record in enumerate(records)}
-    for task, classes in crew.map(run_grouping, tasks, meanwhile):
+    for task, classes in executor.map(run_grouping, tasks, meanwhile):
         key = task.part, task.variant
         groups = [
             Group(*key, texts[0], [record for text in texts for record in writers[key][text]])

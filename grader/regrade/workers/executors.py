@@ -24,7 +24,7 @@ _PATIENCE_SECONDS = 60
 """How long a cluster may be without workers."""
 
 
-class Crew(ABC):
+class Executor(ABC):
     size = 1
     shares_disk = True
     dies_together = False
@@ -78,14 +78,14 @@ class Crew(ABC):
         """Stops whatever is still running."""
 
 
-class Alone(Crew):
+class ThisProcess(Executor):
     def submit(self, function: Callable[[Task], Result], task: Task) -> Future[Result]:
         future: Future[Result] = Future()
         future.set_result(function(task))
         return future
 
 
-class Cores(Crew):
+class ProcessPool(Executor):
     dies_together = True
 
     def __init__(self, size: int) -> None:
@@ -130,7 +130,7 @@ def _follow_parent() -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-class Cluster(Crew):
+class DaskCluster(Executor):
     """The scheduler itself hands a lost worker's tasks to the others."""
 
     shares_disk = False
@@ -200,9 +200,9 @@ def _call(sealed: _Sealed) -> Any:
     return sealed.function(sealed.task)
 
 
-def hire(jobs: int | None, scheduler: str | None) -> Crew:
+def start_executor(jobs: int | None, scheduler: str | None) -> Executor:
     if scheduler:
-        return Cluster(scheduler)
+        return DaskCluster(scheduler)
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     size = jobs or cores or 1
-    return Cores(size) if size > 1 else Alone()
+    return ProcessPool(size) if size > 1 else ThisProcess()

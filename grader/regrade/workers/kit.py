@@ -53,12 +53,12 @@ class Kit:
         closed += (course.root / "exercises", course.root / "reference")
         return Kit(whole, _grader_digest(), assignment, zlib.compress(key, 1), root, files, closed)
 
-    def opened(self) -> "Desk":
+    def opened(self) -> "OpenKit":
         with _opening:
-            return _desk(self)
+            return _opened(self)
 
 
-class Desk:
+class OpenKit:
     """A kit, unpacked in a worker."""
 
     def __init__(self, kit: Kit) -> None:
@@ -95,10 +95,10 @@ class Desk:
         return judge_part(self._parts[part], typed)
 
 
-_desk: Callable[[Kit], Desk] = lru_cache(maxsize=2)(Desk)
+_opened: Callable[[Kit], OpenKit] = lru_cache(maxsize=2)(OpenKit)
 
 
 @cache
 def _grader_digest() -> str:
-    package = Path(__file__).parents[1]
+    package = Path(__file__).parents[2]
     return digest(path for room in _GRADING_ROOMS for path in source_files(package / room))

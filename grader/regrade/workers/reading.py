@@ -7,8 +7,8 @@ from typing import NamedTuple
 from grader.grading.files import MEGABYTE, Files, Item, collect
 from grader.grading.overrides import code_digest
 from grader.grading.submission import read_submission
-from grader.regrade.crew import Crew
-from grader.regrade.kit import Kit
+from grader.regrade.workers.executors import Executor
+from grader.regrade.workers.kit import Kit
 
 _MOST_SUBMISSIONS, _MOST_BYTES = 50, 4 * MEGABYTE
 """In one task."""
@@ -39,11 +39,13 @@ class _Task(NamedTuple):
     handed: dict[int, tuple[Files, str]]
 
 
-def read_all(handed: Sequence[Handed], kit: Kit, crew: Crew) -> Iterator[tuple[int, Reading | str]]:
+def read_all(
+    handed: Sequence[Handed], kit: Kit, executor: Executor
+) -> Iterator[tuple[int, Reading | str]]:
     """Each one's position, with its reading or with why there is none. In any order."""
     waiting = set(range(len(handed)))
     for size in (_MOST_SUBMISSIONS, 1):  # What kills its process is tried again alone.
-        for _, readings in crew.map(_read_task, _tasks(handed, sorted(waiting), kit, size)):
+        for _, readings in executor.map(_read_task, _tasks(handed, sorted(waiting), kit, size)):
             waiting -= (readings or {}).keys()
             yield from (readings or {}).items()
     yield from ((position, "The process that was reading it died.") for position in waiting)
@@ -61,11 +63,11 @@ def _tasks(handed: Sequence[Handed], positions: list[int], kit: Kit, size: int) 
 
 
 def _read_task(task: _Task) -> dict[int, Reading | str]:
-    desk = task.kit.opened()
+    opened = task.kit.opened()
     readings: dict[int, Reading | str] = {}
     for position, (files, holder) in task.handed.items():
         try:
-            work = read_submission(files, desk.course.paper(task.kit.assignment, holder))
+            work = read_submission(files, opened.course.paper(task.kit.assignment, holder))
         except Exception as error:  # One submission must never stop the batch.
             readings[position] = f"{type(error).__name__}: {error}"
             continue
