@@ -20,6 +20,15 @@ class Status(str, Enum):
         """Whether staff still have to decide the points."""
         return self in (Status.REVIEW, Status.ERROR)
 
+    @property
+    def wrong(self) -> bool:
+        """Whether the answer was read, and shown to be wrong in whole or in part."""
+        return self in (Status.INCORRECT, Status.PARTIAL)
+
+    @staticmethod
+    def of_score(score: float) -> "Status":
+        return Status.CORRECT if score >= 1 else Status.PARTIAL if score > 0 else Status.INCORRECT
+
 
 class Evidence(str, Enum):
     SYMBOLIC = "symbolic"
@@ -75,6 +84,11 @@ class Verdict:
     remarks: tuple[tuple[str, str], ...] = ()
     """Other parts of the exercise, each with a sentence to add to its feedback."""
 
+    @property
+    def explanation(self) -> str:
+        """All that there is to say, for holders of the key."""
+        return f"{self.feedback} {self.detail}".strip()
+
     @staticmethod
     def correct(evidence: Evidence = Evidence.RULE, detail: str = "") -> "Verdict":
         return Verdict(Status.CORRECT, 1.0, evidence, detail=detail)
@@ -106,3 +120,7 @@ class Verdict:
         """Our fault or the exercise's. The cause may quote the key, so only staff see it."""
         feedback = "This part could not be graded, through no fault of yours. Staff will mark it."
         return Verdict(Status.ERROR, note=note, feedback=feedback, detail=detail)
+
+    @staticmethod
+    def crash(error: Exception) -> "Verdict":
+        return Verdict.error("crash", f"{type(error).__name__}: {error}")

@@ -16,8 +16,6 @@ from grader.grading.judging import judge_part
 from grader.kinds.base import CodeJob, CodeKind
 from grader.verdicts import Status, Verdict
 
-_WRONG = (Status.INCORRECT, Status.PARTIAL)
-
 
 class Trial(NamedTuple):
     place: Place
@@ -50,8 +48,8 @@ def _trial(
     if passed:
         return Trial(place)
     shown = f"{what} `{'; '.join(text.splitlines())}`" if text else what
-    why = f"{verdict.feedback} {verdict.detail}".strip()
-    return Trial(place, f"{shown} is {verdict.status.value}, but should be {wanted}. {why}".strip())
+    problem = f"{shown} is {verdict.status.value}, but should be {wanted}."
+    return Trial(place, f"{problem} {verdict.explanation}".strip())
 
 
 def _listed(part: Part, written: Json, has_other_answer: bool) -> Iterator[Trial]:
@@ -69,7 +67,7 @@ def _listed(part: Part, written: Json, has_other_answer: bool) -> Iterator[Trial
     for position, entry in enumerate(part.mistakes):
         place, text = ("mistakes", position), entry["answer"]
         verdict = judge_part(part, text)
-        passed = verdict.status in _WRONG and verdict.note == "known_mistake"
+        passed = verdict.status.wrong and verdict.note == "known_mistake"
         yield _trial(place, "the mistake", text, verdict, passed, "wrong, with its hint")
     for position, entry in enumerate(part.samples):
         place, text = ("samples", position), entry["answer"]
@@ -82,7 +80,7 @@ def _listed(part: Part, written: Json, has_other_answer: bool) -> Iterator[Trial
 def _mutations(part: Part) -> Iterator[Trial]:
     bare = replace(part, alternatives=[])  # A mutation may well be one of them.
     verdicts = {text: judge_part(bare, text, diagnose=False) for text in mutations(part)}
-    rejected = (*_WRONG, Status.INVALID)
+    rejected = (Status.INCORRECT, Status.PARTIAL, Status.INVALID)
     if part.kind_name == "witness":
         is_strict = any(verdict.status in rejected for verdict in verdicts.values())
         yield Trial((), "" if is_strict else "every mutation of the model witness is accepted")
@@ -117,5 +115,5 @@ def _code(course: Path, exercise: Exercise, part: Part, kind: CodeKind) -> Itera
             last = (own or frames)[-1]
             yield Trial((), f"{last.filename}:{last.lineno}: {type(error).__name__}: {error}")
             return
-        passed = verdict.score == 1 if example.right else verdict.status in _WRONG
+        passed = verdict.score == 1 if example.right else verdict.status.wrong
         yield _trial((), example.name, "", verdict, passed, "correct" if example.right else "wrong")

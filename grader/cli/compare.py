@@ -47,7 +47,7 @@ def run(args: argparse.Namespace) -> None:
         "names": "; ".join(scope.described()),
         "verdict": verdict.status.value
         + (f" ({verdict.evidence.value})" if verdict.evidence else ""),
-        "why": f"{verdict.feedback} {verdict.detail}".strip(),
+        "why": verdict.explanation,
     }
     for label, text in rows.items():
         if text:

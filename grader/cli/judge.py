@@ -66,7 +66,7 @@ def as_json(verdict: Verdict) -> dict[str, object]:
         "score": verdict.score,
         "evidence": verdict.evidence,
         "read_as": verdict.read_as,
-        "feedback": f"{verdict.feedback} {verdict.detail}".strip(),
+        "feedback": verdict.explanation,
         "note": verdict.note,
         "span": verdict.span,
     }

@@ -18,3 +18,9 @@ def add_overrides_option(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="staff's decisions to apply (default: overrides/ASSIGNMENT.csv, if there is one)",
     )
+
+
+def positive_count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError("give a whole number, 1 or more")
+    return int(text)

@@ -15,6 +15,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from statistics import fmean, median
 
+from grader.cli.options import positive_count
 from grader.course.course import Course
 from grader.grading.quoting import visible
 from grader.regrade.batch import Progress, regrade
@@ -60,14 +61,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--timezone", metavar="ZONE", help="for times with no offset, such as America/New_York")
     add = parser.add_argument_group("where to run").add_argument
-    add("--jobs", metavar="N", type=_count, help="processes; default: one for each core")
+    add("--jobs", metavar="N", type=positive_count, help="processes; default: one for each core")
     add("--scheduler", metavar="ADDRESS", help="a Dask scheduler, such as tcp://10.0.0.5:8786")
-
-
-def _count(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError("give a whole number, 1 or more")
-    return int(text)
 
 
 def run(args: argparse.Namespace) -> None:

@@ -8,14 +8,9 @@ import argparse
 import socket
 import sys
 
+from grader.cli.options import positive_count
 from grader.course.course import Course
 from grader.errors import GraderError
-
-
-def _positive(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError("give a whole number, 1 or more")
-    return int(text)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     option("--host", default="127.0.0.1", help="0.0.0.0 opens it to the network")
     option("--port", type=int, default=8000, help="default: 8000; 0 takes any free port")
     option("--run-code", action="store_true", help="check code parts too, in the sandbox")
-    counted = {"type": _positive, "metavar": "N"}
+    counted = {"type": positive_count, "metavar": "N"}
     for name, summary in {
         "--workers": "answers judged at once; default: one for each core, up to 4",
         "--rate": "requests a minute from one address; default: 30000 from other machines",

@@ -14,8 +14,7 @@ import argparse
 import os
 
 from grader.authoring.verification import course_faults, misnamed_specs, verify
-from grader.course.course import Course, label_key, suggestion
-from grader.errors import GraderError
+from grader.course.course import Course, known_id
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     course = Course.open(args.course)
-    exercises, assignments = _chosen(course, list(map(label_key, args.names)))
+    exercises, assignments = _chosen(course, args.names)
     width, faults, checks = max(map(len, exercises), default=0), [], 0
 
     def tell(fault: str) -> None:
@@ -57,10 +56,7 @@ def _chosen(course: Course, names: list[str]) -> tuple[list[str], list[str]]:
     if not names:
         return course.exercise_ids, course.assignment_ids
     known = [*course.exercise_ids, *course.assignment_ids]
-    for name in names:
-        if name not in known:
-            advice = suggestion(name, known) or "`grader list` shows them all."
-            raise GraderError(f"There is no exercise or assignment {name!r}. {advice}")
+    names = [known_id(name, known, "There is no exercise or assignment") for name in names]
     assignments = [name for name in names if name in course.assignment_ids]
     exercises = [name for name in names if name in course.exercise_ids]
     exercises += [one for name in assignments for one in course.assignment(name).exercises]

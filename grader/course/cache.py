@@ -39,8 +39,9 @@ def source_files(folder: Path) -> list[Path]:
 
 
 @cache
-def _grader_digest() -> str:
-    return digest(path for room in _COMPILING_ROOMS for path in source_files(_PACKAGE / room))
+def grader_digest(rooms: tuple[str, ...]) -> str:
+    """Of these sub-packages of the grader itself."""
+    return digest(path for room in rooms for path in source_files(_PACKAGE / room))
 
 
 class Entry:
@@ -48,7 +49,7 @@ class Entry:
 
     def __init__(self, identity: str, sources: str) -> None:
         self._path = cache_folder() / f"{sha256(os.fsencode(identity)).hexdigest()[:32]}.key"
-        self._sources = (sources + _grader_digest()).encode()
+        self._sources = (sources + grader_digest(_COMPILING_ROOMS)).encode()
 
     def read(self) -> Json | None:
         """None if it is absent, damaged or stale."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import threading
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import sha256
@@ -30,6 +30,14 @@ def suggestion(name: str, known: Iterable[str]) -> str:
 
     close = get_close_matches(name, known, n=1)
     return f"Did you mean {close[0]}?" if close else ""
+
+
+def known_id(label: str, known: Collection[str], absent: str) -> str:
+    """The id that a label stands for. If there is none, `absent` opens the `GraderError`."""
+    if (key := label_key(label)) not in known:
+        advice = suggestion(key, known) or "`grader list` shows them all."
+        raise GraderError(f"{absent} {label!r}. {advice}")
+    return key
 
 
 @dataclass(frozen=True)
@@ -79,7 +87,7 @@ class Course:
         return self.root / "exercises" / f"{exercise}.yaml"
 
     def assignment(self, name: str) -> Assignment:
-        name = _known("assignment", name, self.assignment_ids)
+        name = known_id(name, self.assignment_ids, "There is no assignment")
         if name not in self._assignments:
             path = self.root / "exercises" / "assignments" / f"{name}.yaml"
             entry = cache.Entry(str(path), cache.digest([path]) + " ".join(self.exercise_ids))
@@ -92,7 +100,7 @@ class Course:
 
     def exercise(self, name: str, variant: int = 0) -> Exercise:
         if (name, variant) not in self._exercises:
-            name = _known("exercise", name, self.exercise_ids)
+            name = known_id(name, self.exercise_ids, "There is no exercise")
             with _compiling:
                 if (name, variant) not in self._exercises:
                     self._exercises[name, variant] = Exercise.from_json(self._key(name, variant))
@@ -101,7 +109,7 @@ class Course:
     def part(self, label: str, variant: int = 0) -> Part:
         name = label_key(label)
         parts = {part.id: part for part in self.exercise(name.partition(".")[0], variant).parts}
-        return parts[_known("part", name, list(parts))]
+        return parts[known_id(name, parts, "There is no part")]
 
     def paper(self, name: str, student: str = "") -> Paper:
         """`student` is an email address. It matters only if the assignment has variants."""
@@ -129,6 +137,15 @@ class Course:
             for exercise in assignment.exercises
             for variant in range(self.exercise(exercise).variants * assignment.variants + 1)
         ]
+
+    def every_part(self, name: str) -> dict[tuple[str, int], Part]:
+        """By id and variant, in the assignment's order and with its points."""
+        points = self.assignment(name).points
+        return {
+            (part.id, exercise.variant): part
+            for exercise in self.every_variant(name)
+            for part in _with_points(exercise, points).parts
+        }
 
     def snapshot(self, name: str, public: bool = False) -> Json:
         """One assignment's whole key as plain data, or with `public` none of its secrets."""
@@ -182,13 +199,6 @@ def is_course(folder: Path) -> bool:
 
 def _ids(folder: Path) -> list[str]:
     return sorted(path.stem for path in folder.glob("[!.]*.yaml"))
-
-
-def _known(what: str, name: str, known: list[str]) -> str:
-    if (key := label_key(name)) not in known:
-        advice = suggestion(key, known) or "`grader list` shows them all."
-        raise GraderError(f"There is no {what} {name!r}. {advice}")
-    return key
 
 
 def _with_points(exercise: Exercise, points: dict[str, float]) -> Exercise:

@@ -1,8 +1,9 @@
 """What authors write in exercises/*.yaml and exercises/assignments/*.yaml."""
 
+from collections.abc import Collection
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, field_validator
 
 from grader.course.facts import Facts
 from grader.course.key import FeedbackPolicy
@@ -16,6 +17,15 @@ Points = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 Share = Annotated[float, Field(gt=0, le=1)]
 
 
+def _one_of(names: Collection[str]) -> AfterValidator:
+    def known(name: str) -> str:
+        if name not in names:
+            raise ValueError(f"use one of {', '.join(names)}")
+        return name
+
+    return AfterValidator(known)
+
+
 class Model(BaseModel):
     model_config = ConfigDict(
         extra="forbid", coerce_numbers_to_str=True, use_attribute_docstrings=True
@@ -27,7 +37,9 @@ class Versioned(Model):
 
 
 class SymbolSpec(Model):
-    domain: str = Field("real", json_schema_extra={"enum": list(DOMAINS)})
+    domain: Annotated[str, _one_of(DOMAINS)] = Field(
+        "real", json_schema_extra={"enum": list(DOMAINS)}
+    )
     size: str = ""
     """Makes it a family, such as a sample, with this many members."""
     runs_to: str = ""
@@ -38,13 +50,6 @@ class SymbolSpec(Model):
     """Makes it an unknown function."""
     examples: list[str] = []
     """Formulas in t that the function could be."""
-
-    @field_validator("domain")
-    @classmethod
-    def _known_domain(cls, domain: str) -> str:
-        if domain not in DOMAINS:
-            raise ValueError(f"use one of {', '.join(DOMAINS)}")
-        return domain
 
 
 def _domain_alone(value: object) -> object:
@@ -92,7 +97,7 @@ class PartSpec(Model):
 
     model_config = ConfigDict(extra="allow")
 
-    kind: str = Field(json_schema_extra={"enum": list(KINDS)})
+    kind: Annotated[str, _one_of(KINDS)] = Field(json_schema_extra={"enum": list(KINDS)})
     ask: str
     points: Points = 1
     solution: str = ""
@@ -105,13 +110,6 @@ class PartSpec(Model):
     mistakes: list[Mistake] = []
     samples: list[Sample] = []
     follow_through: FollowThrough | None = None
-
-    @field_validator("kind")
-    @classmethod
-    def _known_kind(cls, kind: str) -> str:
-        if kind not in KINDS:
-            raise ValueError(f"use one of {', '.join(KINDS)}")
-        return kind
 
 
 class Diagram(Model):

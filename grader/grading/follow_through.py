@@ -24,7 +24,6 @@ from grader.maths.tree import Node
 from grader.maths.values import NoValue
 from grader.verdicts import Status, Verdict
 
-_WRONG = (Status.INCORRECT, Status.PARTIAL)
 _PROBES = 6
 _ROUNDING = 0.01
 """How far from 1 the rounded entries of a distribution may add up to."""
@@ -37,13 +36,13 @@ class NoFollowThrough(Exception):
 def followed(part: Part, typed: str, verdict: Verdict, earlier: Iterable[Mark]) -> Verdict:
     """The verdict, raised to the part's follow-through credit if the answer has earned that."""
     rule, kind = part.follow_through, part.kind
-    if not rule or verdict.status not in _WRONG or verdict.score >= rule["credit"]:
+    if not rule or not verdict.status.wrong or verdict.score >= rule["credit"]:
         return verdict
     assert isinstance(kind, TypedKind)
     sources = [mark for mark in earlier if mark.part.id in rule["from"]]
-    slips = [mark.part for mark in sources if mark.verdict.status in _WRONG]
-    usable = [mark for mark in sources if mark.verdict.status in (*_WRONG, Status.CORRECT)]
-    if not slips or len(usable) < len(rule["from"]):
+    slips = [mark.part for mark in sources if mark.verdict.status.wrong]
+    right = sum(mark.verdict.status is Status.CORRECT for mark in sources)
+    if not slips or len(slips) + right < len(rule["from"]):
         return verdict
     try:
         entries = {m.part.id: entries_of(m.part, _read(m.part, m.typed)) for m in sources}
@@ -57,13 +56,13 @@ def followed(part: Part, typed: str, verdict: Verdict, earlier: Iterable[Mark]) 
     except (NoFollowThrough, NoValue, InputError):
         return verdict
     except Exception as error:  # One part's fault must never cost the other parts.
-        return Verdict.error("crash", f"{type(error).__name__}: {error}")
+        return Verdict.crash(error)
     if outcome.status is not Status.CORRECT:
         return verdict
     names = " and ".join(slip.name for slip in slips)
     return replace(
         outcome,
-        status=Status.CORRECT if rule["credit"] == 1 else Status.PARTIAL,
+        status=Status.of_score(rule["credit"]),
         score=rule["credit"],
         note="follow_through",
         feedback=f"This is right given your own answer to {names}, so look for the slip there.",

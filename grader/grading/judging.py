@@ -67,20 +67,24 @@ def _judged(
     except InputError as error:
         verdict = replace(Verdict.invalid(error), span=error.span or (0, len(typed)))
     except Exception as error:  # One part's fault must never cost the other parts.
-        verdict = Verdict.error("crash", f"{type(error).__name__}: {error}")
+        verdict = Verdict.crash(error)
     return replace(verdict, read_as=read_as)
 
 
 def _against_key(part: Part, kind: TypedKind[Any], given: Any, diagnose: bool) -> Verdict:
     verdict = kind.judge(given, part.expected, part.scope)
-    if verdict.status not in (Status.INCORRECT, Status.PARTIAL):
+    if not verdict.status.wrong:
         return verdict
     for alternative in part.alternatives:
         other = kind.judge(given, _staff_answer(part, kind, alternative["answer"]), part.scope)
         if other.status is Status.CORRECT and alternative["credit"] > verdict.score:
-            status = Status.CORRECT if alternative["credit"] == 1 else Status.PARTIAL
-            verdict = replace(other, status=status, score=alternative["credit"], note="alternative")
-            verdict = replace(verdict, feedback=alternative["feedback"])
+            verdict = replace(
+                other,
+                status=Status.of_score(alternative["credit"]),
+                score=alternative["credit"],
+                note="alternative",
+                feedback=alternative["feedback"],
+            )
     if not diagnose or verdict.note == "alternative":
         return verdict
     from grader.grading.diagnosis import diagnosed

@@ -47,9 +47,8 @@ def code_digest(files: Mapping[str, bytes]) -> str:
 def awarded(mark: Mark, points: float, note: str, feedback: str, detail: str) -> Mark:
     """The mark with its points set by staff. The detail may quote the key, so only staff see it."""
     score = points / mark.part.points if mark.part.points else 1.0
-    status = Status.CORRECT if score >= 1 else Status.PARTIAL if score else Status.INCORRECT
     before = mark.verdict
-    verdict = Verdict(status, score, None, note, feedback, detail, before.read_as)
+    verdict = Verdict(Status.of_score(score), score, None, note, feedback, detail, before.read_as)
     return replace(mark, verdict=replace(verdict, leaderboard=before.leaderboard))
 
 

@@ -7,7 +7,7 @@ from copy import copy
 from dataclasses import replace
 from pathlib import Path
 
-from grader.course.course import BUILT_IN, Course, label_key, suggestion
+from grader.course.course import BUILT_IN, Course, known_id
 from grader.errors import GraderError
 from grader.grading.equivalence import spelling
 from grader.grading.overrides import TOTAL, Override, Overrides, student_key
@@ -37,14 +37,10 @@ def load(course: Course, assignment: str, path: Path | str | None = None) -> Ove
 class OverridesFile:
     def __init__(self, course: Course, assignment: str, path: Path) -> None:
         self.path = path
-        self._assignment = course.assignment(assignment)
-        self._worth: dict[str, float] = {}
-        self._varied: set[str] = set()
-        for exercise in course.every_variant(assignment):
-            for part in exercise.parts:
-                self._worth[part.id] = self._assignment.points.get(part.id, part.points)
-                if exercise.variant:
-                    self._varied.add(part.id)
+        self._assignment = course.assignment(assignment).id
+        parts = course.every_part(assignment)
+        self._varied = {name for name, variant in parts if variant}
+        self._worth = {part.id: part.points for part in parts.values()}
         self._worth[TOTAL] = sum(self._worth.values())
 
     def read(self) -> list[Override]:
@@ -75,7 +71,7 @@ class OverridesFile:
         version = cells.get("format") or str(FORMAT)
         if not re.fullmatch(rf"{FORMAT}([.,]0*)?", version):
             raise GraderError(f"this grader reads format {FORMAT}, not {version}. Upgrade it.")
-        part = self.part_id(cells.get("part", ""))
+        part = known_id(cells.get("part", ""), self._worth, f"{self._assignment} has no part")
         student, answer = cells.get("student", ""), _unquoted(cells.get("answer", ""))
         if not student and (part == TOTAL or not answer):
             raise GraderError("name a student" + ", or an answer" * (part != TOTAL) + ".")
@@ -84,12 +80,6 @@ class OverridesFile:
         points = self._points(cells.get("points", ""), part)
         variant = None if student else self._variant(cells.get("variant", ""), part)
         return Override(part, points, reason, student, answer, variant, line)
-
-    def part_id(self, label: str) -> str:
-        if (part := label_key(label)) not in self._worth:
-            advice = suggestion(part, self._worth) or "`grader list` shows the parts."
-            raise GraderError(f"{self._assignment.id} has no part {label!r}. {advice}")
-        return part
 
     def record(self, new: Iterable[Override]) -> list[Override]:
         """Add rows. Returns the earlier decisions on the same things, which they replace."""

@@ -41,7 +41,7 @@ def handout_files(
     course: Course, name: str, practice: bool = False, student: str = ""
 ) -> dict[str, bytes]:
     assignment = course.assignment(name)
-    parts = [part for exercise in course.every_variant(name) for part in exercise.parts]
+    parts = course.every_part(name).values()
     if fault := next((part.fault for part in parts if part.fault), ""):
         raise GraderError(fault)
     snapshot = course.snapshot(name, public=not practice)

@@ -8,8 +8,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from grader.course.course import Course, label_key, suggestion
-from grader.course.key import Part
+from grader.course.course import Course, known_id
 from grader.errors import GraderError
 from grader.grading import overrides_file
 from grader.grading.files import listed
@@ -83,7 +82,7 @@ class _Batch:
     ) -> None:
         self.course, self.executor, self.progress = course, executor, progress
         self.assignment = course.assignment(options.assignment)
-        self.parts = _every_part(course, options.assignment)
+        self.parts = course.every_part(options.assignment)
         is_rerun = (options.out / store.RUN_FILE).exists()
         self.previous = self._stored(options.out) if is_rerun else Run(options.assignment, [])
         self.against = self._stored(options.against) if options.against else None
@@ -91,7 +90,8 @@ class _Batch:
         default = overrides_file.default_path(course, options.assignment).resolve()
         options = self._continued(options, default)
         self.options = options
-        self.only = [self._part_id(label) for label in options.parts]
+        ids, absent = {part for part, _ in self.parts}, f"{self.assignment.id} has no part"
+        self.only = [known_id(label, ids, absent) for label in options.parts]
         overrides = overrides_file.load(course, options.assignment, options.overrides)
         self.decider = Decider(overrides, self.parts, self.previous.seen)
         private = (options.out, options.against, options.overrides, *(options.roster or ()))
@@ -160,13 +160,6 @@ class _Batch:
         if (run := store.read_run(path)).assignment != self.assignment.id:
             raise GraderError(f"{path} holds a regrade of {run.assignment}. Use another folder.")
         return run
-
-    def _part_id(self, label: str) -> str:
-        known = [part for part, _ in self.parts]
-        if (part := label_key(label)) not in known:
-            advice = suggestion(part, known) or "`grader list` shows the parts."
-            raise GraderError(f"{self.assignment.id} has no part {label!r}. {advice}")
-        return part
 
     def _scripts(self, export: Export, records: list[Record]) -> tuple[list[Script], str]:
         """With what they are compared against: `--against`, else the export, else the last run."""
@@ -284,12 +277,3 @@ class _Batch:
         for replaced in {r.id for r in self.previous.records} - {r.id for r in records}:
             (out / "results" / outputs.results_name(replaced)).unlink(missing_ok=True)
         self.journal.discard()
-
-
-def _every_part(course: Course, assignment: str) -> dict[tuple[str, int], Part]:
-    points = course.assignment(assignment).points
-    return {
-        (part.id, exercise.variant): replace(part, points=points.get(part.id, part.points))
-        for exercise in course.every_variant(assignment)
-        for part in exercise.parts
-    }

@@ -27,14 +27,12 @@ class Decider:
 
     def override(self, record: Record, parts: Collection[str]) -> None:
         """Decides `parts` afresh, and the total."""
-        for part in parts:
-            if (decision := record.decisions.get(part)) and decision.source == "override":
+        for part in filter(record.is_overridden, [*record.decisions]):
+            if part in parts or part == TOTAL:
                 del record.decisions[part]
         for part in self.overrides.parts.intersection(parts, record.outcomes):
             if rows := self._matching(record, record.outcomes[part]):
                 self._apply(record, part, rows)
-        if (decision := record.decisions.get(TOTAL)) and decision.source == "override":
-            del record.decisions[TOTAL]
         if rows := self.overrides.naming(TOTAL, record.known_as):
             self._apply(record, TOTAL, rows)
 

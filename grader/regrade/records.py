@@ -89,6 +89,9 @@ class Record:
             return decision.points
         return self.outcomes[part].points if part in self.outcomes else 0.0
 
+    def is_overridden(self, part: str) -> bool:
+        return part in self.decisions and self.decisions[part].source == "override"
+
     def is_pending(self, part: str) -> bool:
         outcome = self.outcomes.get(part)
         return bool(outcome and outcome.verdict.status.pending) and part not in self.decisions

@@ -17,7 +17,6 @@ from grader.maths import tree
 from grader.maths.normal_form import proves_equal
 from grader.maths.scope import Symbol
 from grader.maths.tree import Node
-from grader.verdicts import Status
 
 _CLOSE = fmpq(1, 100)
 _MOST_REGROUPINGS = 24
@@ -33,9 +32,7 @@ def false_link(part: Part, given: Any) -> Finding | None:
     for number, (first, second) in enumerate(pairwise(given), 1):
         verdicts = (kind.judge([a], [b], part.scope) for a, b in ((first, second), (second, first)))
         if all(
-            verdict.status in (Status.INCORRECT, Status.PARTIAL)
-            and verdict.note not in _NOT_ABOUT_VALUE
-            for verdict in verdicts
+            verdict.status.wrong and verdict.note not in _NOT_ABOUT_VALUE for verdict in verdicts
         ):
             which = "The forms" if len(given) == 2 else f"Forms {number} and {number + 1}"
             return Finding(

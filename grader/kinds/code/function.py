@@ -117,7 +117,7 @@ class FunctionRun:
             unwritten = isinstance(error, Raised) and error.kind == "NotImplementedError"
             if unwritten and student.calls == 1:
                 return not_written(self.function)
-        if verdict.status in (Status.INCORRECT, Status.PARTIAL):
+        if verdict.status.wrong:
             called = student.last_call and f"In the call {student.last_call}:\n"
             feedback = paragraphs(called + verdict.feedback, problems_section(problems))
             verdict = replace(verdict, feedback=feedback)

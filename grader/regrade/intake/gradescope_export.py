@@ -178,7 +178,7 @@ def _scored(submission: Submission, record: dict[str, Node], cut: Iterable[_Test
 def _outcome(part: str, points: float, worth: float, verdict: str) -> Outcome:
     worth = max(worth, points)
     score = points / worth if worth else 0.0
-    status = Status.CORRECT if score == 1 else Status.PARTIAL if score else Status.INCORRECT
+    status = Status.of_score(score)
     with suppress(ValueError):
         status = Status(verdict)
     return Outcome(part, 0, worth, None, Verdict(status, score))

@@ -76,8 +76,7 @@ class Findings:
             (record, part)
             for record in self.records
             for part, outcome in record.outcomes.items()
-            if outcome.verdict.status in (Status.REVIEW, Status.ERROR)
-            and not (part in record.decisions and record.decisions[part].source == "override")
+            if outcome.verdict.status.pending and not record.is_overridden(part)
         ]
 
     def statistics(self) -> dict[str, PartStatistics]:

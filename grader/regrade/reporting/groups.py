@@ -39,8 +39,7 @@ class Group:
 
     @property
     def is_decided(self) -> bool:
-        decisions = (member.decisions.get(self.part) for member in self.members)
-        return all(decision and decision.source == "override" for decision in decisions)
+        return all(member.is_overridden(self.part) for member in self.members)
 
 
 def find_groups(

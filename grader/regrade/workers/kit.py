@@ -6,11 +6,11 @@ import threading
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
 
-from grader.course.cache import digest, source_files
+from grader.course.cache import digest, grader_digest, source_files
 from grader.course.course import Course, Paper
 from grader.course.key import Part
 from grader.errors import GraderError
@@ -42,7 +42,8 @@ class Kit:
             course.snapshot(assignment) | {"every_exercise": course.exercise_ids}
         ).encode()
         paths = source_files(course.root / "reference")
-        whole = sha256(key + (digest(paths) + _grader_digest()).encode()).hexdigest()
+        grader = grader_digest(_GRADING_ROOMS)
+        whole = sha256(key + (digest(paths) + grader).encode()).hexdigest()
         files = (
             {}
             if shares_disk
@@ -51,7 +52,7 @@ class Kit:
         root = course.root if shares_disk else None
         # A worker elsewhere may still see this machine's disk.
         closed += (course.root / "exercises", course.root / "reference")
-        return Kit(whole, _grader_digest(), assignment, zlib.compress(key, 1), root, files, closed)
+        return Kit(whole, grader, assignment, zlib.compress(key, 1), root, files, closed)
 
     def opened(self) -> "OpenKit":
         with _opening:
@@ -64,7 +65,7 @@ class OpenKit:
     def __init__(self, kit: Kit) -> None:
         root = kit.root
         if root is None:
-            if kit.grader != _grader_digest():
+            if kit.grader != grader_digest(_GRADING_ROOMS):
                 raise GraderError("A worker has another version of grader. Install this one there.")
             self._folder = tempfile.TemporaryDirectory(prefix="grader-course-")
             root = Path(self._folder.name)
@@ -96,9 +97,3 @@ class OpenKit:
 
 
 _opened: Callable[[Kit], OpenKit] = lru_cache(maxsize=2)(OpenKit)
-
-
-@cache
-def _grader_digest() -> str:
-    package = Path(__file__).parents[2]
-    return digest(path for room in _GRADING_ROOMS for path in source_files(package / room))
