@@ -7,6 +7,11 @@ from pathlib import Path
 import webencodings
 
 
+def is_code_file(name: str) -> bool:
+    """A script or a notebook. Notepad and TextEdit add .txt to a script's name."""
+    return name.lower().endswith((".py", ".py.txt", ".ipynb"))
+
+
 def as_text(content: bytes) -> str:
     """UTF-8, or what a byte order mark says. A byte that does not fit becomes U+FFFD."""
     return str(webencodings.decode(content, "utf-8")[0])

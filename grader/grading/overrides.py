@@ -11,12 +11,12 @@ from grader.grading.equivalence import Written
 from grader.grading.judging import judge_part
 from grader.grading.report import Mark, Report
 from grader.kinds.base import CodeKind
+from grader.storage import is_code_file
 from grader.verdicts import Status, Verdict
 
 TOTAL = "total"
 """In place of a part id: a student's final score, whatever the parts and the late penalty."""
 NO_ANSWER = "(blank)"
-_CODE_FILES = (".py", ".ipynb")
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def student_key(student: str) -> str:
 
 def code_digest(files: Mapping[str, bytes]) -> str:
     """Stands for the answer to a code part. Renaming a file does not change it."""
-    code = (content for name, content in files.items() if name.lower().endswith(_CODE_FILES))
+    code = (content for name, content in files.items() if is_code_file(name))
     digests = sorted(sha256(content).digest() for content in code)
     return f"code {sha256(b''.join(digests)).hexdigest()[:12]}" if digests else ""
 

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from grader.errors import InputError
 from grader.sandbox.limits import MEGABYTE
-from grader.storage import as_text
+from grader.storage import as_text, is_code_file
 
 SOURCE_BYTES = MEGABYTE
 _CELL_MAGIC = re.compile(r"\A\s*%%(\w+).*")
@@ -36,7 +36,7 @@ def code_files(files: Mapping[str, bytes], wanted: str) -> list[str]:
 def _is_code(name: str) -> bool:
     path = PurePosixPath(name)
     clutter = any(part.startswith(".") or part == "__MACOSX" for part in path.parts)
-    return path.name.lower().endswith((".py", ".py.txt", ".ipynb")) and not clutter
+    return is_code_file(name) and not clutter
 
 
 def read_cells(name: str, content: bytes) -> list[Cell]:

@@ -109,3 +109,13 @@ def test_code_runs_in_a_worker_that_has_only_the_kit(office, examples, monkeypat
     words = ("--assignment=estimators", "--out", office.out, "--overrides", office.overrides)
     office.run("regrade", folder, *words, "--jobs=1")
     assert office.column("variance-simulation.mle") == {"a": "2", "b": "0"}
+
+
+def test_code_saved_with_a_txt_ending_is_a_submission(office, examples):
+    code = (examples / "solution.py").read_text(encoding="utf-8")
+    folder = office.write({"a/solution.py.txt": code})
+    words = ("--assignment=estimators", "--out", office.out, "--overrides", office.overrides)
+    office.run("regrade", folder, *words, "--jobs=1")
+    (row,) = office.rows()
+    assert float(row["total"]) > 0 and "flag" not in row
+    assert [list(entry.values())[-1] for entry in office.rows("canvas.csv")] == [row["total"]]

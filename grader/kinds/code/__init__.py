@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from grader.kinds.base import CodeExample, CodeJob, CodeKind, Setting
+from grader.storage import is_code_file
 from grader.verdicts import Status, Verdict
 
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ class _Sandboxed(CodeKind):
         return {}
 
     def run(self, job: CodeJob) -> Verdict:
-        if not any(name.lower().endswith((".py", ".py.txt", ".ipynb")) for name in job.files):
+        if not any(map(is_code_file, job.files)):
             return self._no_code()
         from grader.sandbox.limits import Unavailable
 
