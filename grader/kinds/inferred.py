@@ -21,6 +21,7 @@ from grader.maths.scope import Scope
 from grader.maths.tree import Node
 
 _FORMULA = Formula()
+_SYMPY_RELATIONS = ("Eq", "Ne", "Lt", "Le", "Gt", "Ge", "And", "Or")
 _LISTING = {"COMMA", "SEMICOLON", "NEWLINE", "BEGIN"}
 
 
@@ -47,8 +48,11 @@ def read_reference(text: str, declared: Scope) -> Reference:
 def _kind_of(text: str, tokens: Tokens, scope: Scope) -> TypedKind[Any]:
     types = {token.type for token in tokens}
     bracket = tokens[0].text if is_group(tokens) else ""
+    opening = tokens[bool(bracket)].text if tokens else ""
+    if opening in _SYMPY_RELATIONS:
+        return System(solved_values=True) if opening == "Eq" else Condition()
     if "RELATION" in types:
-        enclosed = bracket in ("{", "cases") and "AMP" not in types
+        enclosed = bracket in ("{", "[", "(") or (bracket == "cases" and "AMP" not in types)
         outside = [token for _, token in top_level(tokens[1:-1] if enclosed else tokens)]
         signs = {token.text for token in outside if token.type == "RELATION"}
         if signs and not any(token.text in ("if", "for") for token in outside):

@@ -110,12 +110,15 @@ class Lexer:
         if self._next() in ("SUB", "OPEN", "NUMBER", "POWER", *_LETTERS) and self._compound(token):
             return None
         declared = names.exact(word)
-        function = None if declared and self._next() != "OPEN" else self._function(word, declared)
+        function = None if declared and self._next() != "OPEN" else self._function(token, declared)
         if function:
             return self._emit_function(token, function)
         if declared is None and self._is_probability_operator(word):
             raise unknown_name(word, token.span, self.scope)
-        if declared is None and word in CONSTANTS and (word == "e" or not names.declared(word)):
+        is_a_name = word != "e" and (
+            names.declared(word) or (word == "E" and self._next() == "OPEN")
+        )
+        if declared is None and word in CONSTANTS and not is_a_name:
             return self.out.append(token.becoming("CONSTANT", CONSTANTS[word]))
         if declared is None and (member := self.scope.families and names.family_suffix(word)):
             return self._emit_member(token, *member)
@@ -146,7 +149,7 @@ class Lexer:
             ordinary = self.names.exact(base) or (by_case and base in BUILTINS)
             if name and (following.text == "[" or not ordinary):
                 return self._emit_through(token, name, end)
-        if following.text == "[" and self.inferring and not self._function(base, None):
+        if following.text == "[" and self.inferring and not self._function(token, None):
             index = self.tokens[self.at + 1].text
             if self._next(2) == "CLOSE" or index in ("i", "j"):
                 return self._subscript_at(token, self.at, None)
@@ -224,7 +227,7 @@ class Lexer:
         elif family:
             self.at = start
             self.out += [token.becoming("NAME", family), script.becoming("SUB", "_")]
-        elif builtin(base) and base not in _NEED_A_BRACKET - {"I"}:
+        elif builtin(base) and (base not in _NEED_A_BRACKET or self._function(token, None) == "I"):
             return False
         else:
             self._emit_through(token, f"{ALIASES.get(base, base)}_{plain or '?'}", end)
@@ -297,22 +300,32 @@ class Lexer:
         else:
             raise unknown_name(token.text, token.span, self.scope)
 
-    def _function(self, word: str, declared: str | None) -> str | None:
+    def _function(self, token: Token, declared: str | None) -> str | None:
         """The built-in that a word names here, if any."""
+        word = token.text
         function = builtin(word)
         if function is None or (word not in BUILTINS and self.names.declared(word)):
             return None
-        if word in _NEED_A_BRACKET or declared:
-            after = self._after_modifiers()
-            if type_at(self.tokens, after) != "OPEN":
-                return function if word == "I" and after > self.at else None
-            inside = self.tokens[after + 1 : group_end(self.tokens, after) - 1]
-            several = len(split(inside, ("COMMA",))) > 1
-            if declared in self.scope.functions or (declared and not several):
-                return None
-            if word in ("B", "C") and not several:
-                return None
-        return function
+        if word not in _NEED_A_BRACKET and not declared:
+            return function
+        after = self._after_modifiers()
+        if word == "I" and not declared:
+            return function if self._opens_condition(self.at) or self._is_interval() else None
+        if type_at(self.tokens, after) != "OPEN" or declared in self.scope.functions:
+            return None
+        inside = self.tokens[after + 1 : group_end(self.tokens, after) - 1]
+        if len(split(inside, ("COMMA",))) > 1:
+            return function
+        if word == "S":  # SymPy's S(1)/2.
+            return function if not declared and [t.type for t in inside] == ["NUMBER"] else None
+        if word == "phi":  # The normal density to some and its CDF to others, unless inverted.
+            return function if not declared and after > self.at else None
+        is_letter = word in ("B", "C", "beta") or (self.inferring and token.type == "COMMAND")
+        return None if declared or (is_letter and word not in ("Gamma", "Phi", "psi")) else function
+
+    def _is_interval(self) -> bool:
+        script = self.tokens[self.at + 1 : group_end(self.tokens, self.at + 1)]
+        return self._next() == "SUB" and any(token.type == "COMMA" for token in script)
 
     def _after_modifiers(self) -> int:
         index = self.at
