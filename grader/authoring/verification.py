@@ -1,6 +1,5 @@
 """Tests every key of a course, in every variant, on all cores."""
 
-import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -14,6 +13,7 @@ from pathlib import Path
 from grader.authoring.independent import IndependentCheck
 from grader.authoring.numbers import WITH_VALUES
 from grader.authoring.trials import trials
+from grader.cores import usable_cores
 from grader.course.course import Course
 from grader.course.key import Exercise
 from grader.course.spec import IDENTIFIER, ExerciseSpec
@@ -39,7 +39,7 @@ def verify(course: Course, exercises: Sequence[str], jobs: int = 0) -> Iterator[
     """One outcome for each exercise, in order. `jobs` counts processes, with 0 for all cores."""
     tasks = [(name, n) for name in exercises for n in range(_variant_count(course, name) + 1)]
     work = partial(_verify_variant, course.root)
-    jobs = min(jobs or os.cpu_count() or 1, len(tasks))
+    jobs = min(jobs or usable_cores(), len(tasks))
     if jobs < 2:
         yield from _merged(map(work, tasks))
         return

@@ -1,7 +1,6 @@
 """The routes. They only carry bytes between a client and a worker."""
 
 import mimetypes
-import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -11,6 +10,7 @@ from fastapi import FastAPI, HTTPException, Request, Response
 from fastapi.staticfiles import StaticFiles
 from starlette.requests import ClientDisconnect
 
+from grader.cores import usable_cores
 from grader.rendering.style import ASSETS
 from grader.web.guards import Guards, Limits
 from grader.web.messages import AssignmentSummary, Problem
@@ -36,7 +36,7 @@ _PROBLEMS: dict[int | str, dict[str, Any]] = {
 
 def create_app(offer: Offer, limits: Limits | None = None, workers: int | None = None) -> FastAPI:
     limits = limits or Limits()
-    pool = Pool(offer, workers or min(os.cpu_count() or 1, _MOST_DEFAULT_WORKERS))
+    pool = Pool(offer, workers or min(usable_cores(), _MOST_DEFAULT_WORKERS))
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:

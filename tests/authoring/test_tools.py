@@ -1,6 +1,7 @@
 """`grader new`, `grader schema`, and the examples in the authors' pages."""
 
 import json
+import os
 import re
 import shlex
 from dataclasses import fields
@@ -11,6 +12,7 @@ import pytest
 from pydantic import BaseModel
 
 from grader import solving
+from grader.authoring import verification
 from grader.authoring.schemas import assignment_schema, exercise_schema
 from grader.cli import main
 from grader.course import spec
@@ -104,3 +106,12 @@ def test_the_schema_knows_each_kinds_options(capsys, options, is_valid):
         validator.is_valid({"schema": 1, "title": "T", "statement": "S", "parts": parts})
         == is_valid
     )
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_getaffinity"), reason="no processor affinity here")
+def test_verify_starts_no_more_processes_than_it_has_cores_for(course, monkeypatch):
+    monkeypatch.setattr(os, "cpu_count", lambda: 64)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0})
+    monkeypatch.delattr(verification, "ProcessPoolExecutor")
+    outcomes = verification.verify(course, ["two-coins", "allergy"])
+    assert [outcome.faults for outcome in outcomes] == [{}, {}]

@@ -14,6 +14,7 @@ from concurrent.futures.process import BrokenProcessPool
 from itertools import islice
 from typing import Any, TypeVar
 
+from grader.cores import usable_cores
 from grader.errors import GraderError
 
 Task = TypeVar("Task")
@@ -203,6 +204,5 @@ def _call(sealed: _Sealed) -> Any:
 def start_executor(jobs: int | None, scheduler: str | None) -> Executor:
     if scheduler:
         return DaskCluster(scheduler)
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    size = jobs or cores or 1
+    size = jobs or usable_cores()
     return ProcessPool(size) if size > 1 else ThisProcess()
