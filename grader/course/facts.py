@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Collection
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import BaseModel, Field, model_validator
 
+from grader.course.fields import STRICT, word_for
 from grader.course.key import Json
 from grader.course.solved import filled_formula, filled_prose
 
@@ -30,10 +31,7 @@ _FIELDS = {
 
 
 class Fact(BaseModel):
-    model_config = ConfigDict(
-        extra="forbid", coerce_numbers_to_str=True, use_attribute_docstrings=True
-    )
-
+    model_config = STRICT
     what: Literal[tuple(_FIELDS)] = Field("condition", alias="is")  # type: ignore[valid-type]
     of: str = ""
     """The function that is maximised, the quantity that is bounded, or the transition matrix."""
@@ -85,8 +83,4 @@ class Fact(BaseModel):
         return data
 
 
-def _word_alone(value: object) -> object:
-    return {"is": value} if isinstance(value, str) else value
-
-
-Facts = list[Annotated[Fact, BeforeValidator(_word_alone, json_schema_input_type=str | Fact)]]
+Facts = list[Annotated[Fact, word_for(Fact, "is")]]

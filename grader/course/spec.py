@@ -1,11 +1,11 @@
 """What authors write in exercises/*.yaml and exercises/assignments/*.yaml."""
 
-from collections.abc import Collection
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, field_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator
 
 from grader.course.facts import Facts
+from grader.course.fields import STRICT, one_of, word_for
 from grader.course.key import FeedbackPolicy
 from grader.kinds import KINDS
 from grader.maths.scope import DOMAINS
@@ -17,19 +17,8 @@ Points = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 Share = Annotated[float, Field(gt=0, le=1)]
 
 
-def _one_of(names: Collection[str]) -> AfterValidator:
-    def known(name: str) -> str:
-        if name not in names:
-            raise ValueError(f"use one of {', '.join(names)}")
-        return name
-
-    return AfterValidator(known)
-
-
 class Model(BaseModel):
-    model_config = ConfigDict(
-        extra="forbid", coerce_numbers_to_str=True, use_attribute_docstrings=True
-    )
+    model_config = STRICT
 
 
 class Versioned(Model):
@@ -37,7 +26,7 @@ class Versioned(Model):
 
 
 class SymbolSpec(Model):
-    domain: Annotated[str, _one_of(DOMAINS)] = Field(
+    domain: Annotated[str, one_of(DOMAINS)] = Field(
         "real", json_schema_extra={"enum": list(DOMAINS)}
     )
     size: str = ""
@@ -52,14 +41,7 @@ class SymbolSpec(Model):
     """Formulas in t that the function could be."""
 
 
-def _domain_alone(value: object) -> object:
-    return {"domain": value} if isinstance(value, str) else value
-
-
-Symbols = dict[
-    Name,
-    Annotated[SymbolSpec, BeforeValidator(_domain_alone, json_schema_input_type=str | SymbolSpec)],
-]
+Symbols = dict[Name, Annotated[SymbolSpec, word_for(SymbolSpec, "domain")]]
 
 
 class Alternative(Model):
@@ -97,7 +79,7 @@ class PartSpec(Model):
 
     model_config = ConfigDict(extra="allow")
 
-    kind: Annotated[str, _one_of(KINDS)] = Field(json_schema_extra={"enum": list(KINDS)})
+    kind: Annotated[str, one_of(KINDS)] = Field(json_schema_extra={"enum": list(KINDS)})
     ask: str
     points: Points = 1
     solution: str = ""

@@ -1,0 +1,24 @@
+"""What the models of a spec's fields have in common."""
+
+from collections.abc import Collection
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
+
+STRICT = ConfigDict(extra="forbid", coerce_numbers_to_str=True, use_attribute_docstrings=True)
+
+
+def one_of(names: Collection[str]) -> AfterValidator:
+    def known(name: str) -> str:
+        if name not in names:
+            raise ValueError(f"use one of {', '.join(names)}")
+        return name
+
+    return AfterValidator(known)
+
+
+def word_for(model: type[BaseModel], field: str) -> BeforeValidator:
+    """Lets a bare word stand for the model with only this field set."""
+    return BeforeValidator(
+        lambda value: {field: value} if isinstance(value, str) else value,
+        json_schema_input_type=str | model,
+    )
