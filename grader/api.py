@@ -22,9 +22,7 @@ from grader.grading.files import Files, Source, read_files
 from grader.grading.judging import judge_pair, judge_part
 from grader.grading.marking import CodeRules
 from grader.grading.policy import policy_for
-from grader.grading.statement import exercise_text
 from grader.grading.submission import assignment_of
-from grader.grading.template import write_sheet
 from grader.verdicts import Verdict
 
 if TYPE_CHECKING:
@@ -75,6 +73,8 @@ def show(
     exercise: str, *, assignment: str | None = None, student: str = "", course: AnyCourse = None
 ) -> str:
     """The statement, the names allowed and how to type each answer. A part's id shows it alone."""
+    from grader.grading.statement import exercise_text
+
     opened = _opened(course)
     found = _as_assigned(opened, exercise, assignment, student)
     if "." in exercise:
@@ -85,6 +85,8 @@ def show(
 
 def template(assignment: str, *, student: str = "", course: AnyCourse = None) -> str:
     """A blank answer sheet."""
+    from grader.grading.template import write_sheet
+
     return write_sheet(_opened(course).paper(assignment, student))
 
 

@@ -9,7 +9,7 @@ import argparse
 
 from grader import api
 from grader.cli.options import add_overrides_option
-from grader.grading.plain_text import points_text
+from grader.grading.wording import points_text
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

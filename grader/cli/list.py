@@ -9,7 +9,8 @@ import json
 from itertools import groupby
 
 from grader import api
-from grader.grading.plain_text import plain_text, points_text
+from grader.grading.plain_text import plain_text
+from grader.grading.wording import points_text
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

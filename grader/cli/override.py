@@ -19,6 +19,7 @@ from grader.errors import GraderError
 from grader.grading.overrides import NO_ANSWER, Override, student_key
 from grader.grading.overrides_file import OverridesFile, default_path
 from grader.grading.quoting import visible
+from grader.grading.wording import counted, shortened
 from grader.regrade.records import Record, Run
 from grader.regrade.store import read_run
 
@@ -52,7 +53,7 @@ def run(args: argparse.Namespace) -> None:
     file = _file(args, stored)
     if args.list:
         rows = file.read() if file.path.exists() else []
-        print(f"{file.path}: {len(rows)} override{'s' * (len(rows) != 1)}")
+        print(f"{file.path}: {counted(len(rows), 'override')}")
         for row in rows:
             print(f"  line {row.line}: {_described(row)}")
         return
@@ -138,6 +139,5 @@ def _pinned(row: Override, record: Record) -> Override:
 
 
 def _described(row: Override) -> str:
-    answer = row.answer if len(row.answer) <= 60 else f"{row.answer[:59]}…"
-    whom = row.student or f"every answer equivalent to {answer}"
+    whom = row.student or f"every answer equivalent to {shortened(row.answer, 60)}"
     return visible(f"{row.points:g} on {row.part} for {whom} ({row.reason})")

@@ -18,6 +18,7 @@ from statistics import fmean, median
 from grader.cli.options import positive_count
 from grader.course.course import Course
 from grader.grading.quoting import visible
+from grader.grading.wording import counted
 from grader.regrade.batch import Progress, regrade
 from grader.regrade.reporting.findings import Findings
 from grader.regrade.settings import Options
@@ -122,8 +123,8 @@ def _progress_bar() -> Iterator[Progress]:
 
 
 def _summary(findings: Findings, seconds: float) -> Iterator[str]:
-    count = len(findings.records)
-    yield f"{findings.assignment.id}: {count:,} submission{'s' * (count != 1)} in {seconds:.1f} s."
+    count = counted(len(findings.records), "submission")
+    yield f"{findings.assignment.id}: {count} in {seconds:.1f} s."
     if totals := findings.totals:
         yield f"Mean {fmean(totals):.2f}, median {median(totals):g}, out of {findings.maximum:g}."
     if findings.baseline:

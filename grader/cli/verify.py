@@ -15,6 +15,7 @@ import os
 
 from grader.authoring.verification import course_faults, misnamed_specs, verify
 from grader.course.course import Course, known_id
+from grader.grading.wording import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,9 +37,9 @@ def run(args: argparse.Namespace) -> int:
 
     for outcome in verify(course, exercises, args.jobs):
         checks += outcome.checks
-        variants = f" in {_counted(outcome.variants - 1, 'variant')}" * (outcome.variants > 1)
+        variants = f" in {counted(outcome.variants - 1, 'variant')}" * (outcome.variants > 1)
         status = "FAILED" if outcome.faults else "ok    "
-        tally = _counted(outcome.checks, "check") + variants
+        tally = counted(outcome.checks, "check") + variants
         print(f"{outcome.exercise:{width}}  {status}  {tally}", flush=True)
         for fault in outcome.faults.values():
             tell(fault)
@@ -48,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
         if not any(known.startswith(fault) for known in faults):
             tell(fault)
     totals = (len(exercises), "exercise"), (checks, "check"), (len(faults), "fault")
-    print(", ".join(_counted(*total) for total in totals) + ".")
+    print(", ".join(counted(*total) for total in totals) + ".")
     return int(bool(faults))
 
 
@@ -61,7 +62,3 @@ def _chosen(course: Course, names: list[str]) -> tuple[list[str], list[str]]:
     exercises = [name for name in names if name in course.exercise_ids]
     exercises += [one for name in assignments for one in course.assignment(name).exercises]
     return list(dict.fromkeys(exercises)), assignments
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

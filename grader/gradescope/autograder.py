@@ -49,7 +49,7 @@ def grade(source: Path, root: Path) -> None:
     try:
         metadata = read_metadata(metadata_file)
     except (GraderError, OSError) as error:
-        if assignment.variants or assignment.late or assignment.attempts or overrides.to_json():
+        if assignment.variants or assignment.late or assignment.attempts or overrides.rows:
             raise
         print(f"The marks do not depend on the metadata, which could not be read: {error}")
         metadata = Metadata()

@@ -41,7 +41,7 @@ def results_of(
         for column, _ in enumerate(exercise.parts, 1)
         for test in (tests_for or tests_of)(next(marks), f"{row:02}.{column:02}", policy)
     ]
-    score = round(report.score - late.penalty(report.score), 4) if total is None else total
+    score = late.applied_to(report.score) if total is None else total
     all_visible = all(test["visibility"] == _VISIBLE for test in tests)
     pending = [
         mark.part.id

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from grader.course.key import Json
+from grader.grading.wording import counted
 
 
 def variant_holder(emails: Iterable[str]) -> str:
@@ -26,9 +27,12 @@ class Lateness:
     def penalty(self, score: float) -> float:
         return round(score * self.share, 4)
 
+    def applied_to(self, score: float) -> float:
+        return round(score - self.penalty(score), 4)
+
     @property
     def notice(self) -> str:
-        days = f"{self.days} day{'' if self.days == 1 else 's'}"
+        days = counted(self.days, "day")
         lost = f"{round(self.share * 100, 4):g}%"
         return f"Handed in up to {days} late, which costs {lost} of the score." if self.days else ""
 
@@ -63,22 +67,22 @@ def admission(rule: Json | None, submitted: datetime, others: Iterable[Attempt])
     """
     if not rule:
         return Admission()
-    counted: list[Attempt] = []
+    used: list[Attempt] = []
     for attempt in sorted(others, key=lambda attempt: attempt.time):
         if attempt.time < submitted and not attempt.failed:
-            counted += [] if _refusal(rule, attempt.time, counted) else [attempt]
-    if refusal := _refusal(rule, submitted, counted):
+            used += [] if _refusal(rule, attempt.time, used) else [attempt]
+    if refusal := _refusal(rule, submitted, used):
         notice = f"This submission was not graded: {refusal} Your earlier score stands."
-        return Admission(False, notice, counted[-1])
+        return Admission(False, notice, used[-1])
     limit = rule.get("limit")
-    return Admission(notice=f"This is attempt {len(counted) + 1} of {limit}." if limit else "")
+    return Admission(notice=f"This is attempt {len(used) + 1} of {limit}." if limit else "")
 
 
-def _refusal(rule: Json, time: datetime, counted: list[Attempt]) -> str:
+def _refusal(rule: Json, time: datetime, used: list[Attempt]) -> str:
     limit, minutes = rule.get("limit"), rule.get("cooldown_minutes", 0)
-    if limit and len(counted) >= limit:
-        return f"the limit of {limit} attempt{'' if limit == 1 else 's'} has been reached."
-    if counted and time < (opens := counted[-1].time + timedelta(minutes=minutes)):
+    if limit and len(used) >= limit:
+        return f"the limit of {counted(limit, 'attempt')} has been reached."
+    if used and time < (opens := used[-1].time + timedelta(minutes=minutes)):
         wait = math.ceil((opens - time) / timedelta(minutes=1))
         return f"attempts must be {minutes} minutes apart, and it came {wait} too early."
     return ""

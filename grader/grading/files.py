@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from grader.errors import GraderError
+from grader.grading.wording import listed
 
 MEGABYTE = 2**20
 MOST_BYTES = 64 * MEGABYTE
@@ -163,9 +164,3 @@ def in_zip(archive: zipfile.ZipFile) -> list[Item]:
 
     members = (m for m in archive.infolist() if not m.filename.endswith(("/", "\\")))
     return [Item(m.filename, m.file_size, partial(open_member, m)) for m in members]
-
-
-def listed(names: Iterable[str], most: int = 8) -> str:
-    short = [name if len(name) <= 80 else f"…{name[-79:]}" for name in names]
-    more = f" and {len(short) - most:,} more" if len(short) > most else ""
-    return ", ".join(short[:most]) + more

@@ -110,4 +110,4 @@ def _run_code(
     try:
         return part.kind.run(job)
     except Exception as error:  # One part's fault must never cost the other parts.
-        return Verdict.error("crash", f"{type(error).__name__}: {error}")
+        return Verdict.crash(error)

@@ -5,8 +5,6 @@ from functools import cache
 from itertools import zip_longest
 from typing import Any
 
-from grader.course.key import Part
-
 _MATHS = re.compile(r"(?<!\\)(\$\$?)(.+?)(?<!\\)\1", re.DOTALL)
 _BOLD = re.compile(r"(?<![\w)*])\*\*(?=\S)([^*`]+)\*\*(?!\w)")
 _SCRIPT = re.compile(r"([_^])\s*\{\s*((?:[^{}]|\{[^{}]*\})*?)\s*\}")
@@ -33,7 +31,6 @@ _FUNCTIONS = (
     "limsup",
     "arg",
 )
-_WITHOUT_FORMULAS = ("y/n", "one", "several", "order", "rules", "essay", "code", "tests")
 _GRIDS = ("pmatrix", "bmatrix", "matrix", "array", "cases", "aligned", "gathered")
 # Private characters hold places until the neighbours are known.
 _OPEN, _CLOSE, _GAP, _ROW, _PAD = "\ue000\ue001\ue002\ue003\ue004"
@@ -63,20 +60,6 @@ def plain_text(markdown: str) -> str:
 
     text = _BOLD.sub(r"\1", _MATHS.sub(converted, markdown)).replace(r"\$", "$")
     return re.sub(r"\s*\n\n+(?: (?=\S))?", "\n\n", text).replace(_PAD, " ").strip("\n")
-
-
-def lettered_steps(part: Part) -> list[str]:
-    """What a part offers to be put in order, if anything."""
-    return [f"{b['label']}. {plain_text(b['text'])}" for b in part.options.get("blocks", ())]
-
-
-def takes_names(part: Part) -> bool:
-    """Whether the exercise's names can be typed in this part's answer."""
-    return bool(part.scope.symbols) and part.kind_name not in _WITHOUT_FORMULAS
-
-
-def points_text(points: float) -> str:
-    return f"{points:g} point{'' if points == 1 else 's'}"
 
 
 def _unicode(latex: str) -> str:

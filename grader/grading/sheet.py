@@ -12,6 +12,8 @@ from grader.grading.labels import Label, Labels
 from grader.grading.marking import Answer, Work
 
 MOST_LINES = 50_000
+SHEET_PROBLEMS = ("two_answers", "misspelt_label", "missing_colon", "encoding", "picture")
+"""The notes of answers that are invalid through the sheet, whatever their text."""
 _MOST_NOTICES = 20
 _INVISIBLE = re.compile("[\0\x1a\xad\u200b-\u200f\u2060\ufeff]")
 _COMMENT = re.compile(r"\s#.*")

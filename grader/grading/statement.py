@@ -4,9 +4,11 @@ import re
 import textwrap
 
 from grader.course.key import Exercise, Part
-from grader.grading.plain_text import lettered_steps, plain_text, points_text, takes_names
+from grader.grading.plain_text import plain_text
+from grader.grading.wording import points_text
 
 _WIDTH = 96
+_WITHOUT_FORMULAS = ("y/n", "one", "several", "order", "rules", "essay", "code", "tests")
 _LAID_OUT = re.compile(r"^(?:\| |[-*] |  |```|1\. )", re.MULTILINE)
 
 
@@ -17,6 +19,16 @@ def exercise_text(exercise: Exercise) -> str:
         edges = (f"  {a} → {b}: {plain_text(f'${p}$')}" for a, b, p in exercise.diagram["edges"])
         blocks.append("\n".join(["Transitions:", *edges]))
     return "\n\n".join([*blocks, *map(_part_text, exercise.parts)]) + "\n"
+
+
+def lettered_steps(part: Part) -> list[str]:
+    """What a part offers to be put in order, if anything."""
+    return [f"{b['label']}. {plain_text(b['text'])}" for b in part.options.get("blocks", ())]
+
+
+def takes_names(part: Part) -> bool:
+    """Whether the exercise's names can be typed in this part's answer."""
+    return bool(part.scope.symbols) and part.kind_name not in _WITHOUT_FORMULAS
 
 
 def _part_text(part: Part) -> str:

@@ -7,14 +7,15 @@ from pathlib import PurePosixPath
 from grader.course.course import Course, Paper, label_key
 from grader.errors import GraderError, InputError
 from grader.grading.documents import sheet_text
-from grader.grading.files import Source, listed, read_files
+from grader.grading.files import Source, read_files
 from grader.grading.marking import Work
 from grader.grading.sheet import read_sheet, read_sheets
+from grader.grading.wording import listed
 from grader.kinds.base import CodeKind
+from grader.storage import is_code_file
 
 SHEET_NAME = "answers.txt"
 _SHEET_SUFFIXES = ("", ".txt", ".text", ".md", ".rtf", ".docx", ".html", ".htm", ".yaml", ".yml")
-_CODE_SUFFIXES = (".py", ".ipynb", ".py.txt")
 _MOST_CANDIDATES = 20
 
 
@@ -73,7 +74,7 @@ def _texts(files: dict[str, bytes]) -> tuple[dict[str, str], dict[str, str]]:
     candidates = [
         name
         for name in files
-        if not name.lower().endswith(_CODE_SUFFIXES)
+        if not is_code_file(name)
         and (len(files) == 1 or _rank(name)[0] < 2 or _suffix(name) in _SHEET_SUFFIXES)
     ]
     texts, refusals = {}, {}

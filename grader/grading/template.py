@@ -5,7 +5,9 @@ from collections.abc import Mapping
 
 from grader.course.course import Paper
 from grader.course.key import Part
-from grader.grading.plain_text import lettered_steps, plain_text, points_text, takes_names
+from grader.grading.plain_text import plain_text
+from grader.grading.statement import lettered_steps, takes_names
+from grader.grading.wording import points_text
 from grader.kinds.base import CodeKind
 
 _WIDTH = 100

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from grader.course.key import Part
-from grader.grading.files import listed
 from grader.grading.overrides import NO_ANSWER, TOTAL, Override, Overrides, student_key
 from grader.grading.report import Mark
+from grader.grading.wording import listed, shortened
 from grader.regrade.records import Decision, Outcome, Record
 from grader.verdicts import Status
 
@@ -139,5 +139,4 @@ def _seen_key(row: Override) -> str:
 
 
 def _quoted(answer: str) -> str:
-    text = " ".join(answer.split()) or NO_ANSWER
-    return f"`{text}`" if len(text) <= 60 else f"`{text[:59]}…`"
+    return f"`{shortened(answer, 60) or NO_ANSWER}`"

@@ -99,8 +99,7 @@ class Record:
     @property
     def computed_total(self) -> float:
         """The parts' points, less the late penalty."""
-        score = round(sum(map(self.points, self.outcomes)), 4)
-        return round(score - self.late.penalty(score), 4)
+        return self.late.applied_to(round(sum(map(self.points, self.outcomes)), 4))
 
 
 @dataclass

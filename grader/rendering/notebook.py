@@ -74,7 +74,7 @@ class Checked:
             f'<strong style="color:{colour}">{display.SIGNS[view.status]} '
             f"{view.status.capitalize()}</strong> "
             f'<span style="color:{_GREY}">&ensp;{escape(part.id)}&ensp;'
-            f"{display.points_text(part, view)}</span>"
+            f"{display.earned_text(part, view)}</span>"
             '<div style="display:grid;grid-template-columns:max-content minmax(0,1fr);'
             f'gap:0 1em;align-items:baseline">{cells}</div></div>'
         )

@@ -6,7 +6,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from grader.course.course import Paper
-from grader.grading.plain_text import points_text
+from grader.grading.wording import points_text
 from grader.rendering.answers import solution_html
 from grader.rendering.diagrams import diagram_svg
 from grader.rendering.prose import inline_html, prose_html

@@ -5,7 +5,7 @@ from datetime import datetime
 from grader.course.key import Assignment
 from grader.errors import GraderError
 from grader.grading.course_policy import Lateness, lateness
-from grader.grading.files import listed
+from grader.grading.wording import listed
 from grader.regrade.intake.exports import Export
 from grader.regrade.intake.roster import Roster
 from grader.regrade.intake.submissions import Submission

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from grader.grading.overrides import TOTAL
+from grader.grading.wording import shortened
 from grader.regrade.records import Record
 
 _ROUNDING = 0.00501
@@ -60,7 +61,7 @@ def _about_part(record: Record, before: Record, part: str) -> str:
     causes.append(
         f"{subject} is {now}." if was == now else f"{subject} was {was}, and is now {now}."
     )
-    return " ".join(filter(None, [*causes, _brief(verdict.detail or verdict.feedback, 300)]))
+    return " ".join(filter(None, [*causes, shortened(verdict.detail or verdict.feedback, 300)]))
 
 
 def _about_total(record: Record, before: Record) -> str:
@@ -78,6 +79,5 @@ def _about_total(record: Record, before: Record) -> str:
     return " ".join(causes) or "The earlier total was not the sum of its parts."
 
 
-def _brief(text: str, longest: int = 80) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= longest else f"{text[: longest - 1]}…"
+def _brief(text: str) -> str:
+    return shortened(text, 80)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from hashlib import sha256
 
 from grader.course.key import Part
+from grader.grading.sheet import SHEET_PROBLEMS
 from grader.kinds.base import TypedKind
 from grader.regrade.records import Record
 from grader.regrade.reporting.grouping import GroupingTask, run_grouping
@@ -14,7 +15,6 @@ from grader.regrade.workers.kit import Kit
 from grader.verdicts import Status
 
 _GROUPED = (Status.INCORRECT, Status.PARTIAL, Status.INVALID, Status.REVIEW)
-_SHEET_PROBLEMS = ("two_answers", "misspelt_label", "missing_colon", "encoding", "picture")
 _FEWEST_DOUBTERS = 3
 _DOUBTING_SHARE = 1 / 3
 
@@ -56,11 +56,7 @@ def find_groups(
     for record in records:
         for outcome in record.outcomes.values():
             verdict = outcome.verdict
-            if (
-                verdict.status in _GROUPED
-                and outcome.answer
-                and verdict.note not in _SHEET_PROBLEMS
-            ):
+            if verdict.status in _GROUPED and outcome.answer and verdict.note not in SHEET_PROBLEMS:
                 by_answer = writers.get((outcome.part, outcome.variant), {})
                 by_answer.setdefault(outcome.answer, []).append(record)
     tasks = [

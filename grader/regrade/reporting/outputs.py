@@ -100,10 +100,7 @@ class _Results:
             self._marks, self._tests = {}, {}
         marks = [self._mark(record, part) for part in paper.parts.values()]
         report = Report(paper, marks, record.notices)
-        score = report.score
-        is_set = TOTAL in record.decisions or record.total != round(
-            score - record.late.penalty(score), 4
-        )
+        is_set = TOTAL in record.decisions or record.total != record.late.applied_to(report.score)
         total = record.total if is_set else None
         return results_of(report, record.late, record.due, total, self._tests_of)
 
