@@ -3,6 +3,8 @@
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
+from grader.storage import source_files
+
 _PACKAGE = Path(__file__).parent
 # A wheel carries the pins inside the package; a checkout has them alongside.
 _PINS = (_PACKAGE if (_PACKAGE / "built_in").is_dir() else _PACKAGE.parent) / "constraints.txt"
@@ -16,15 +18,17 @@ GRADING_NEEDS = (
     "webencodings",
 )
 """The libraries that read a submission and judge typed answers against a compiled key."""
+CODE_NEEDS = ("landlock", "matplotlib", "nbformat", "numpy", "pyseccomp", "scipy")
+SUITE_NEEDS = ("gradescope-utils", "pytest")
 
 
 def files_under(folder: Path) -> dict[str, bytes]:
     """By path within the folder, without bytecode or hidden files."""
-    paths = ((path, path.relative_to(folder)) for path in sorted(folder.rglob("*")))
+    paths = ((path, path.relative_to(folder)) for path in sorted(source_files(folder)))
     return {
         name.as_posix(): path.read_bytes()
         for path, name in paths
-        if path.is_file() and not any(p.startswith(".") or p == "__pycache__" for p in name.parts)
+        if path.is_file() and not any(part.startswith(".") for part in name.parts)
     }
 
 

@@ -32,3 +32,13 @@ def write_atomically(path: Path, content: str | bytes, mode: int = 0o666) -> Non
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def source_files(folder: Path) -> list[Path]:
+    """Every file below a folder of staff's, through any links, apart from bytecode."""
+    return [
+        Path(parent, name)
+        for parent, _, names in os.walk(folder, followlinks=True)
+        if not parent.endswith("__pycache__")
+        for name in names
+    ]

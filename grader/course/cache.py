@@ -11,7 +11,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from grader.course.key import Json
-from grader.storage import write_atomically
+from grader.storage import source_files, write_atomically
 
 _PACKAGE = Path(__file__).parents[1]
 _COMPILING_ROOMS = ("course", "kinds", "maths", "solving")
@@ -27,15 +27,6 @@ def digest(paths: Iterable[Path]) -> str:
         content = path.read_bytes() if path.is_file() else b""
         total.update(f"{path.name}:{len(content)}:".encode(errors="replace") + content)
     return total.hexdigest()
-
-
-def source_files(folder: Path) -> list[Path]:
-    return [
-        Path(parent, name)
-        for parent, _, names in os.walk(folder, followlinks=True)
-        if not parent.endswith("__pycache__")
-        for name in names
-    ]
 
 
 @cache

@@ -13,6 +13,7 @@ from pathlib import Path
 from grader.course import cache
 from grader.course.key import KEY_FORMAT, Assignment, Exercise, Json, Part
 from grader.errors import GraderError, SpecError
+from grader.storage import source_files
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the built-in course inside the package; a checkout has it alongside.
@@ -169,7 +170,7 @@ class Course:
 
     @cached_property
     def _solvers_digest(self) -> str:
-        return cache.digest(cache.source_files(self.root / "reference"))
+        return cache.digest(source_files(self.root / "reference"))
 
     def _key(self, name: str, variant: int) -> Json:
         path = self.spec_path(name)

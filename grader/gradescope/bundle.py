@@ -17,18 +17,18 @@ from grader.storage import as_text, write_atomically
 _UNUSED_ROOMS = ("authoring", "cli", "handout", "regrade", "rendering", "web")
 # SymPy settles the integrals and limits that any student may type.
 _ALWAYS = (*shipping.GRADING_NEEDS, "python-dateutil", "sympy")
-_FOR_CODE = ("landlock", "matplotlib", "nbformat", "numpy", "pyseccomp", "scipy")
-_FOR_KIND = {"tests": ("gradescope-utils", "pytest")}
 
 
 def bundle_files(course: Course, assignment: str, overrides: Overrides) -> dict[str, bytes]:
-    parts = [part for exercise in course.every_variant(assignment) for part in exercise.parts]
-    libraries = {*_ALWAYS, *(name for p in parts for name in _FOR_KIND.get(p.kind_name, ()))}
+    parts = course.every_part(assignment).values()
+    libraries = set(_ALWAYS)
+    if any(part.kind_name == "tests" for part in parts):
+        libraries.update(shipping.SUITE_NEEDS)
     key = course.snapshot(assignment) | {"overrides": overrides.to_json()}
     secrets = {KEY_FILE: json.dumps(key).encode()}
     own_requirements = ""
     if any(isinstance(part.kind, CodeKind) for part in parts):
-        libraries.update(_FOR_CODE)
+        libraries.update(shipping.CODE_NEEDS)
         reference = shipping.files_under(course.root / "reference")
         secrets |= {f"reference/{name}": content for name, content in reference.items()}
         if (own := course.root / "requirements.txt").is_file():

@@ -24,10 +24,8 @@ _STAFF_ROOMS = ("api.py", "authoring", "gradescope", "regrade", "solving", "web"
 _STAFF_MODULES = ("grader/cli/", "grader/course/")
 _NEEDED_OF_THOSE = ("__init__", "cache", "check", "course", "key", "options")
 
-_ALWAYS = (*shipping.GRADING_NEEDS, "pylatexenc", "rich")
+_ALWAYS = (*shipping.GRADING_NEEDS, "rich")
 _FOR_OWN_PROBLEMS = ("jinja2", "latex2mathml", "markdown-it-py", "mdit-py-plugins")
-_TO_RUN_CODE = ("landlock", "matplotlib", "numpy", "pyseccomp", "scipy")
-_TO_RUN_SUITES = ("gradescope-utils", "pytest")
 
 _TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).with_name("templates")),
@@ -54,8 +52,8 @@ def handout_files(
         (_FOR_OWN_PROBLEMS, self_service),
         (("nbformat",), code),
         (("sympy",), practice),
-        (_TO_RUN_CODE, practice and code),
-        (_TO_RUN_SUITES, practice and any(part.kind_name == "tests" for part in code)),
+        (shipping.CODE_NEEDS, practice and code),
+        (shipping.SUITE_NEEDS, practice and any(part.kind_name == "tests" for part in code)),
     ]
     libraries = [library for group, needed in needs if needed for library in group]
     facts = {

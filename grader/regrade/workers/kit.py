@@ -10,12 +10,13 @@ from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
 
-from grader.course.cache import digest, grader_digest, source_files
+from grader.course.cache import digest, grader_digest
 from grader.course.course import Course, Paper
 from grader.course.key import Part
 from grader.errors import GraderError
 from grader.grading.judging import judge_part
 from grader.grading.marking import CodeRules
+from grader.storage import source_files
 from grader.verdicts import Verdict
 
 _GRADING_ROOMS = ("course", "grading", "kinds", "maths", "regrade", "sandbox")
