@@ -17,12 +17,12 @@ from grader.errors import GraderError as GraderError
 from grader.gradescope.grading import Graded, grade_submission, write_stand_in
 from grader.gradescope.metadata import Metadata, read_metadata
 from grader.gradescope.results import write_results
-from grader.grading import overrides_file
-from grader.grading.files import Files, Source, read_files
 from grader.grading.judging import judge_pair, judge_part
 from grader.grading.marking import CodeRules
+from grader.grading.overrides import overrides_file
 from grader.grading.policy import policy_for
-from grader.grading.submission import assignment_of
+from grader.grading.sheets.files import Files, Source, read_files
+from grader.grading.sheets.submission import assignment_of
 from grader.verdicts import Verdict
 
 if TYPE_CHECKING:
@@ -73,7 +73,7 @@ def show(
     exercise: str, *, assignment: str | None = None, student: str = "", course: AnyCourse = None
 ) -> str:
     """The statement, the names allowed and how to type each answer. A part's id shows it alone."""
-    from grader.grading.statement import exercise_text
+    from grader.grading.text.statement import exercise_text
 
     opened = _opened(course)
     found = _as_assigned(opened, exercise, assignment, student)

@@ -21,14 +21,14 @@ from grader.cli.options import add_student_option
 from grader.course.course import Course
 from grader.course.key import FeedbackPolicy, Json
 from grader.errors import GraderError
-from grader.grading.display import NOT_CHECKED, report_lines
-from grader.grading.files import Files, read_files
 from grader.grading.keyless import has_key, read_work
 from grader.grading.marking import CodeRules, mark_work
 from grader.grading.policy import shown
-from grader.grading.quoting import visible
 from grader.grading.report import Report
-from grader.grading.submission import SHEET_NAME, assignment_of, read_submission
+from grader.grading.sheets.files import Files, read_files
+from grader.grading.sheets.submission import SHEET_NAME, assignment_of, read_submission
+from grader.grading.text.display import NOT_CHECKED, report_lines
+from grader.grading.text.quoting import visible
 
 _STYLES = {
     "title": "bold",

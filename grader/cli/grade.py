@@ -13,7 +13,7 @@ from grader import api
 from grader.cli.judge import add_prove_option
 from grader.cli.options import add_overrides_option, add_student_option
 from grader.gradescope.grading import staff_notes
-from grader.grading.display import text_report
+from grader.grading.text.display import text_report
 from grader.maths.comparison import PROVE_WITH_SYMPY
 
 

@@ -9,7 +9,7 @@ import json
 from itertools import groupby
 
 from grader import api
-from grader.grading.plain_text import plain_text
+from grader.grading.text.plain_text import plain_text
 from grader.grading.wording import points_text
 
 

@@ -16,9 +16,9 @@ from pathlib import Path
 
 from grader.course.course import Course, is_course
 from grader.errors import GraderError
-from grader.grading.overrides import NO_ANSWER, Override, student_key
-from grader.grading.overrides_file import OverridesFile, default_path
-from grader.grading.quoting import visible
+from grader.grading.overrides.overrides_file import OverridesFile, default_path
+from grader.grading.overrides.rules import NO_ANSWER, Override, student_key
+from grader.grading.text.quoting import visible
 from grader.grading.wording import counted, shortened
 from grader.regrade.records import Record, Run
 from grader.regrade.store import read_run

@@ -17,7 +17,7 @@ from statistics import fmean, median
 
 from grader.cli.options import positive_count
 from grader.course.course import Course
-from grader.grading.quoting import visible
+from grader.grading.text.quoting import visible
 from grader.grading.wording import counted
 from grader.regrade.batch import Progress, regrade
 from grader.regrade.reporting.findings import Findings

@@ -18,7 +18,7 @@ from grader.gradescope.metadata import Metadata, read_metadata
 from grader.gradescope.results import write_results
 from grader.grading.judging import judge_part
 from grader.grading.marking import CodeRules
-from grader.grading.overrides import Overrides
+from grader.grading.overrides.rules import Overrides
 from grader.kinds.base import CodeJob, CodeKind
 from grader.verdicts import Status, Verdict
 

@@ -10,7 +10,7 @@ from grader import shipping
 from grader.course.course import Course
 from grader.gradescope.autograder import COURSE_FOLDER, KEY_FILE
 from grader.gradescope.results import results_text, unfinished_results
-from grader.grading.overrides import Overrides
+from grader.grading.overrides.rules import Overrides
 from grader.kinds.base import CodeKind
 from grader.storage import as_text, write_atomically
 

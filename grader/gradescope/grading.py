@@ -16,11 +16,11 @@ from grader.gradescope.results import (
     write_results,
 )
 from grader.grading.course_policy import Admission, Lateness, admission, lateness, variant_holder
-from grader.grading.files import Source
 from grader.grading.marking import CodeRules, mark_work
-from grader.grading.overrides import Overrides
+from grader.grading.overrides.rules import Overrides
 from grader.grading.report import Report
-from grader.grading.submission import read_submission
+from grader.grading.sheets.files import Source
+from grader.grading.sheets.submission import read_submission
 
 
 @dataclass(frozen=True)

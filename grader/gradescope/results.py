@@ -10,9 +10,9 @@ from typing import Any
 
 from grader.course.key import FeedbackPolicy, Json
 from grader.grading.course_policy import Lateness
-from grader.grading.display import part_text
 from grader.grading.policy import shown
 from grader.grading.report import Mark, Report
+from grader.grading.text.display import part_text
 from grader.storage import write_atomically
 from grader.verdicts import Case, Ranking, Status
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 from grader.course.course import Paper
 from grader.course.key import Part
-from grader.grading.plain_text import plain_text
-from grader.grading.statement import lettered_steps, takes_names
+from grader.grading.text.plain_text import plain_text
+from grader.grading.text.statement import lettered_steps, takes_names
 from grader.grading.wording import points_text
 from grader.kinds.base import CodeKind
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from grader.course.course import Course, Paper
 from grader.course.key import Json
-from grader.grading.submission import SHEET_NAME
+from grader.grading.sheets.submission import SHEET_NAME
 from grader.grading.template import write_sheet
 from grader.kinds.base import CodeKind
 from grader.rendering.sheets import problem_sheet

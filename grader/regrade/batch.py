@@ -10,9 +10,9 @@ from filelock import FileLock, Timeout
 
 from grader.course.course import Course, known_id
 from grader.errors import GraderError
-from grader.grading import overrides_file
-from grader.grading.overrides import TOTAL, student_key
-from grader.grading.tables import csv_text
+from grader.grading.overrides import overrides_file
+from grader.grading.overrides.rules import TOTAL, student_key
+from grader.grading.overrides.tables import csv_text
 from grader.grading.wording import listed
 from grader.regrade import store
 from grader.regrade.decisions import Decider, with_kept_marks

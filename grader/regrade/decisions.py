@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from grader.course.key import Part
-from grader.grading.overrides import NO_ANSWER, TOTAL, Override, Overrides, student_key
+from grader.grading.overrides.rules import NO_ANSWER, TOTAL, Override, Overrides, student_key
 from grader.grading.report import Mark
 from grader.grading.wording import listed, shortened
 from grader.regrade.records import Decision, Outcome, Record

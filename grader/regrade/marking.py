@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from grader.course.course import Course, Paper
 from grader.grading.course_policy import Lateness, admission
-from grader.grading.overrides import TOTAL
+from grader.grading.overrides.rules import TOTAL
 from grader.kinds.base import CodeKind
 from grader.regrade.decisions import Decider, keep_from_lowering, keep_through_faults
 from grader.regrade.intake.enrolment import lateness_of

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from grader.course.key import Json
 from grader.grading.course_policy import Lateness, variant_holder
-from grader.grading.overrides import student_key
+from grader.grading.overrides.rules import student_key
 from grader.verdicts import Verdict
 
 

@@ -3,10 +3,10 @@
 from html import escape
 
 from grader.course.key import FeedbackPolicy, Part
-from grader.grading import display
 from grader.grading.policy import shown
-from grader.grading.quoting import visible
 from grader.grading.report import Mark
+from grader.grading.text import display
+from grader.grading.text.quoting import visible
 from grader.kinds.base import TypedKind
 from grader.verdicts import Verdict
 

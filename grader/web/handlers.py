@@ -7,12 +7,12 @@ from typing import Any
 from grader.course.course import Paper, label_key, suggestion
 from grader.course.key import Exercise, Part
 from grader.errors import GraderError
-from grader.grading.files import read_files
 from grader.grading.judging import read_part
 from grader.grading.marking import Answer, CodeRules, Work, mark_work
 from grader.grading.policy import Shown, shown, shown_plot
-from grader.grading.sheet import read_sheet
-from grader.grading.submission import read_submission
+from grader.grading.sheets.files import read_files
+from grader.grading.sheets.sheet import read_sheet
+from grader.grading.sheets.submission import read_submission
 from grader.grading.template import write_sheet
 from grader.kinds.base import CodeKind
 from grader.rendering.answers import answer_html, solution_html

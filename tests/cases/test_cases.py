@@ -5,7 +5,7 @@ import pytest
 
 from grader.grading.judging import judge_part
 from grader.grading.marking import mark_work
-from grader.grading.submission import read_submission
+from grader.grading.sheets.submission import read_submission
 
 HERE = Path(__file__).parent
 ROWS = list(map(json.loads, (HERE / "answers.jsonl").read_text(encoding="utf-8").splitlines()))

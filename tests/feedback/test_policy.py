@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from grader.grading.display import part_text
 from grader.grading.judging import judge_part
 from grader.grading.policy import policy_for, shown, shown_plot
 from grader.grading.report import Mark
+from grader.grading.text.display import part_text
 from grader.rendering.notebook import Checked
 from grader.verdicts import Verdict
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.grading.quoting import columns, quoted, visible
+from grader.grading.text.quoting import columns, quoted, visible
 
 
 def drawn(text, span, width=30):

@@ -15,7 +15,7 @@ import pytest
 
 import grader
 from grader.gradescope.bundle import bundle_files, write_bundle
-from grader.grading.overrides import Overrides
+from grader.grading.overrides.rules import Overrides
 from grader.grading.template import write_sheet
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")

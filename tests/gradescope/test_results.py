@@ -6,7 +6,7 @@ import pytest
 import grader
 from grader.gradescope.results import results_of, results_text
 from grader.grading.marking import CodeRules, mark_work
-from grader.grading.sheet import read_sheet
+from grader.grading.sheets.sheet import read_sheet
 from grader.verdicts import Case, Ranking, Status, Verdict
 
 RIGHT = "coins.mean: 3.5\ncoins.all-heads: 2^-7\n"

@@ -1,7 +1,7 @@
 import pytest
 
-from grader.grading.plain_text import plain_text
-from grader.grading.statement import exercise_text
+from grader.grading.text.plain_text import plain_text
+from grader.grading.text.statement import exercise_text
 
 
 @pytest.mark.parametrize(

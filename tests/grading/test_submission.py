@@ -4,9 +4,9 @@ import zipfile
 import pytest
 
 from grader.errors import GraderError
-from grader.grading import files
 from grader.grading.marking import mark_work
-from grader.grading.submission import assignment_of, read_submission
+from grader.grading.sheets import files
+from grader.grading.sheets.submission import assignment_of, read_submission
 
 MARKOV, EXACT = "tail-bounds.markov", "tail-bounds.exact"
 SHEET = f"{MARKOV}: 0.6\n".encode()

@@ -10,7 +10,7 @@ import pytest
 
 from grader.course.course import Course
 from grader.errors import GraderError
-from grader.grading.submission import read_submission
+from grader.grading.sheets.submission import read_submission
 from grader.handout.folder import write_handout
 from grader.handout.packing import handout_files
 

@@ -1,6 +1,6 @@
 import pytest
 
-from grader.grading.equivalence import Written
+from grader.grading.overrides.equivalence import Written
 from grader.regrade.reporting.grouping import equal_answers
 
 BALANCE = "pi_1 = pi_2; pi_2 = pi_3; pi_3 = pi_4; pi_1 + pi_2 + pi_3 + pi_4 = 1"

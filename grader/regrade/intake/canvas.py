@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from statistics import median_low
 from typing import NamedTuple
 
-from grader.grading.files import Item
+from grader.grading.sheets.files import Item
 from grader.regrade.intake.submissions import Submission
 from grader.regrade.records import Person, Record
 

@@ -14,7 +14,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from grader.errors import GraderError
-from grader.grading.files import MEGABYTE, Item, in_folder, in_zip, is_clutter
+from grader.grading.sheets.files import MEGABYTE, Item, in_folder, in_zip, is_clutter
 from grader.grading.wording import listed
 from grader.regrade.intake.canvas import canvas_submissions, is_canvas_name
 from grader.regrade.intake.gradescope_export import read_metadata, submission_id

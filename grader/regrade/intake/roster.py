@@ -7,8 +7,8 @@ from datetime import datetime, tzinfo
 from pathlib import Path
 
 from grader.errors import GraderError
-from grader.grading.overrides import student_key
-from grader.grading.tables import heading_key, read_table
+from grader.grading.overrides.rules import student_key
+from grader.grading.overrides.tables import heading_key, read_table
 from grader.regrade.intake.dates import read_time
 from grader.regrade.records import Person
 

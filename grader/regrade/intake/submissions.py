@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from grader.grading.course_policy import Attempt
-from grader.grading.files import Item
+from grader.grading.sheets.files import Item
 from grader.regrade.records import Person, Record
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from grader.grading.overrides import TOTAL
+from grader.grading.overrides.rules import TOTAL
 from grader.grading.wording import shortened
 from grader.regrade.records import Record
 

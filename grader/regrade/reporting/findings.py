@@ -6,7 +6,7 @@ from statistics import StatisticsError, correlation, fmean
 from typing import NamedTuple
 
 from grader.course.key import Assignment, Part
-from grader.grading.overrides import Override
+from grader.grading.overrides.rules import Override
 from grader.regrade.records import Record
 from grader.regrade.reporting.changes import Change
 from grader.regrade.reporting.groups import Group

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from flint import fmpq, fmpq_mat
 
-from grader.grading.equivalence import Written
+from grader.grading.overrides.equivalence import Written
 from grader.kinds.base import TypedKind
 from grader.kinds.distribution import Law
 from grader.kinds.formula import Formula

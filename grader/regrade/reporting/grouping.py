@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from grader.course.key import Part
-from grader.grading.equivalence import Written
+from grader.grading.overrides.equivalence import Written
 from grader.regrade.reporting.fingerprints import Fingerprint, fingerprint
 from grader.regrade.workers.kit import Kit
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from hashlib import sha256
 
 from grader.course.key import Part
-from grader.grading.sheet import SHEET_PROBLEMS
+from grader.grading.sheets.sheet import SHEET_PROBLEMS
 from grader.kinds.base import TypedKind
 from grader.regrade.records import Record
 from grader.regrade.reporting.grouping import GroupingTask, run_grouping

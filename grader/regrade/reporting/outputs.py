@@ -11,8 +11,8 @@ from grader.course.key import FeedbackPolicy, Json, Part
 from grader.errors import GraderError
 from grader.gradescope.results import bare_results, results_of, results_text, tests_of
 from grader.grading.judging import BLANK
-from grader.grading.overrides import TOTAL, Override, awarded, overridden
-from grader.grading.overrides_file import COLUMNS, FORMAT
+from grader.grading.overrides.overrides_file import COLUMNS, FORMAT
+from grader.grading.overrides.rules import TOTAL, Override, awarded, overridden
 from grader.grading.report import Mark, Report
 from grader.kinds.base import CodeKind
 from grader.regrade.records import Person, Record

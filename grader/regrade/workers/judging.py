@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from grader.course.key import Exercise
 from grader.errors import InputError
-from grader.grading.files import Item, collect
 from grader.grading.marking import Answer, Work, mark_work
+from grader.grading.sheets.files import Item, collect
 from grader.kinds.base import CodeKind
 from grader.regrade.records import Outcome
 from grader.regrade.store import Journal

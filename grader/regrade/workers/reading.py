@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from hashlib import blake2b
 from typing import NamedTuple
 
-from grader.grading.files import MEGABYTE, Files, Item, collect
-from grader.grading.overrides import code_digest
-from grader.grading.submission import read_submission
+from grader.grading.overrides.rules import code_digest
+from grader.grading.sheets.files import MEGABYTE, Files, Item, collect
+from grader.grading.sheets.submission import read_submission
 from grader.regrade.workers.executors import Executor
 from grader.regrade.workers.kit import Kit
 

@@ -13,7 +13,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from grader.course.key import Json, Part
-from grader.grading.equivalence import Written
+from grader.grading.overrides.equivalence import Written
 from grader.kinds.base import TypedKind
 from grader.regrade.records import Outcome, Record
 from grader.regrade.reporting.findings import Findings

@@ -4,7 +4,7 @@ import re
 import textwrap
 
 from grader.course.key import Exercise, Part
-from grader.grading.plain_text import plain_text
+from grader.grading.text.plain_text import plain_text
 from grader.grading.wording import points_text
 
 _WIDTH = 96

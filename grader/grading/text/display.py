@@ -7,8 +7,8 @@ from itertools import groupby
 
 from grader.course.key import FeedbackPolicy, Part
 from grader.grading.policy import READABLE, Shown, shown
-from grader.grading.quoting import quoted, visible
 from grader.grading.report import Mark, Report
+from grader.grading.text.quoting import quoted, visible
 from grader.kinds.base import CodeKind
 
 Line = list[tuple[str, str]]
@@ -152,7 +152,7 @@ def quotes_student(part: Part, view: Shown) -> bool:
 def _without_latex(text: str) -> str:
     if "$" not in text:
         return text.strip()
-    from grader.grading.plain_text import plain_text
+    from grader.grading.text.plain_text import plain_text
 
     return plain_text(text)
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 
 from grader.course.course import Paper, label_key, suggestion
 from grader.errors import InputError
-from grader.grading.documents import PICTURE
-from grader.grading.labels import Label, Labels
 from grader.grading.marking import Answer, Work
+from grader.grading.sheets.documents import PICTURE
+from grader.grading.sheets.labels import Label, Labels
 
 MOST_LINES = 50_000
 SHEET_PROBLEMS = ("two_answers", "misspelt_label", "missing_colon", "encoding", "picture")

@@ -7,8 +7,8 @@ from dataclasses import asdict, dataclass, replace
 from hashlib import sha256
 
 from grader.course.key import Json, Part
-from grader.grading.equivalence import Written
 from grader.grading.judging import judge_part
+from grader.grading.overrides.equivalence import Written
 from grader.grading.report import Mark, Report
 from grader.kinds.base import CodeKind
 from grader.storage import is_code_file

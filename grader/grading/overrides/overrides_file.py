@@ -9,9 +9,9 @@ from pathlib import Path
 
 from grader.course.course import BUILT_IN, Course, known_id
 from grader.errors import GraderError
-from grader.grading.equivalence import spelling
-from grader.grading.overrides import TOTAL, Override, Overrides, student_key
-from grader.grading.tables import Table, read_table
+from grader.grading.overrides.equivalence import spelling
+from grader.grading.overrides.rules import TOTAL, Override, Overrides, student_key
+from grader.grading.overrides.tables import Table, read_table
 from grader.storage import write_atomically
 
 FORMAT = 1

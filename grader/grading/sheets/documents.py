@@ -4,7 +4,7 @@ import re
 from pathlib import PurePosixPath
 
 from grader.errors import InputError
-from grader.grading.files import MEGABYTE, read_files
+from grader.grading.sheets.files import MEGABYTE, read_files
 from grader.storage import as_text
 
 SHEET_BYTES = 4 * MEGABYTE
@@ -28,7 +28,7 @@ def sheet_text(name: str, content: bytes) -> str:
     if text.startswith(r"{\rtf"):
         return _from_rtf(text)
     if is_word or suffix in (".html", ".htm"):
-        from grader.grading.markup import markup_text
+        from grader.grading.sheets.markup import markup_text
 
         return markup_text(text, PICTURE)
     return text

@@ -6,10 +6,10 @@ from pathlib import PurePosixPath
 
 from grader.course.course import Course, Paper, label_key
 from grader.errors import GraderError, InputError
-from grader.grading.documents import sheet_text
-from grader.grading.files import Source, read_files
 from grader.grading.marking import Work
-from grader.grading.sheet import read_sheet, read_sheets
+from grader.grading.sheets.documents import sheet_text
+from grader.grading.sheets.files import Source, read_files
+from grader.grading.sheets.sheet import read_sheet, read_sheets
 from grader.grading.wording import listed
 from grader.kinds.base import CodeKind
 from grader.storage import is_code_file

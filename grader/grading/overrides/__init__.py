@@ -1,0 +1,1 @@
+"""Staff's decisions: the file that holds them, and which answers each one covers."""

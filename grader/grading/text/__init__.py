@@ -1,0 +1,1 @@
+"""Reports and exercises as plain text, for terminals, sheets and results.json."""
