@@ -9,7 +9,6 @@ import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 import sympy as sp
@@ -17,6 +16,7 @@ import sympy as sp
 from grader.errors import SpecError
 from grader.maths.scope import Scope, Symbol
 from grader.maths.sympy_bridge import sympy_symbol
+from grader.staff_code import empty_module, files_imported_since, importing_from
 
 _NUMBER = re.compile(r"-?\d+((\.\d+)?(e-?\d{1,3})?|/[1-9]\d*)")
 
@@ -60,11 +60,9 @@ class Solver:
         if not path.is_file():
             raise SpecError("this solver is missing", path)
         self.path = path
-        self.module = ModuleType(f"reference.{path.stem}")
-        self.module.__file__ = str(path)
+        self.module = empty_module(path)
         self.imported: set[str] = set()
-        """Files that it imported, apart from Python's and installed packages'."""
-        sys.modules[self.module.__name__] = self.module
+        """Staff's files that it imported from outside reference/."""
         with self.running():
             # From source, because bytecode is cached by the second and can be stale.
             exec(compile(path.read_bytes(), path, "exec"), vars(self.module))
@@ -92,11 +90,9 @@ class Solver:
     @contextmanager
     def running(self, part: str = "") -> Iterator[None]:
         """Lets it import its neighbours, and turns whatever it raises into a `SpecError`."""
-        before, writes_bytecode = set(sys.modules), sys.dont_write_bytecode
-        sys.path.append(str(self.path.parent))
-        sys.dont_write_bytecode = True
+        before = set(sys.modules)
         try:
-            with redirect_stdout(sys.stderr):
+            with importing_from(self.path.parent), redirect_stdout(sys.stderr):
                 yield
         except (Exception, SystemExit) as error:
             frames = traceback.extract_tb(error.__traceback__)
@@ -104,15 +100,12 @@ class Solver:
             line = (lines or [getattr(error, "lineno", 0)])[-1] or 0
             raise SpecError(f"{type(error).__name__}: {error}", self.path, line, part) from error
         finally:
-            sys.path.remove(str(self.path.parent))
-            sys.dont_write_bytecode = writes_bytecode
-            self._forget(set(sys.modules) - before)
+            self._note_imports(before)
 
-    def _forget(self, modules: set[str]) -> None:
-        """The course's own modules are imported afresh, since two courses may share a name."""
+    def _note_imports(self, before: set[str]) -> None:
+        """Staff's files outside reference/ can make a key stale too, so they are read afresh."""
         installed = (sys.prefix, sys.base_prefix, str(Path(__file__).parents[1]))
-        for name in modules:
-            file = getattr(sys.modules[name], "__file__", None)
-            if file and not file.startswith(installed) and "site-packages" not in file:
+        for name, file in files_imported_since(before).items():
+            if not file.startswith(installed) and "site-packages" not in file:
                 self.imported.add(file)
                 del sys.modules[name]

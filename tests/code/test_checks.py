@@ -1,5 +1,7 @@
 """An author's own checks, and code that tries to pass them without being right."""
 
+import sys
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -115,3 +117,10 @@ def test_p_values_are_valid():
     rejections = (np.array([[test.p_value for test in run] for run in tests]) < level).sum(axis=0)
     assert rejections.max() < stats.binom.isf(1e-4, runs, level)
     assert rejections.min() > runs * level / 10
+
+
+def test_a_check_imports_the_files_beside_it(grade_with):
+    check = "from common import WANTED\ndef check_f(f): return f() == WANTED"
+    verdict = grade_with({"own_code.py": check, "common.py": "WANTED = 7"}, "def f(): return 7")
+    assert verdict.status == "correct"
+    assert "common" not in sys.modules  # Another course may have its own.

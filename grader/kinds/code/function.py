@@ -1,7 +1,6 @@
 """Grading one function of a submission with the author's check."""
 
 import inspect
-import sys
 from collections.abc import Callable, Mapping
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -17,6 +16,7 @@ from grader.sandbox import sources
 from grader.sandbox.limits import Limits, Stopped
 from grader.sandbox.process import Peer, Process, Raised
 from grader.sandbox.program import Problem, Program
+from grader.staff_code import empty_module, importing_from
 from grader.verdicts import Status, Verdict
 
 if TYPE_CHECKING:
@@ -50,9 +50,9 @@ def load_check(
 
 @lru_cache(maxsize=64)
 def _module(path: Path, source: bytes) -> ModuleType:
-    module = sys.modules[f"reference.{path.stem}"] = ModuleType(f"reference.{path.stem}")
-    module.__file__ = str(path)
-    exec(compile(source, path, "exec"), vars(module))  # Staff's own code.
+    module = empty_module(path)
+    with importing_from(path.parent):
+        exec(compile(source, path, "exec"), vars(module))
     return module
 
 
