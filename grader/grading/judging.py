@@ -75,9 +75,12 @@ def _against_key(part: Part, kind: TypedKind[Any], given: Any, diagnose: bool) -
     verdict = kind.judge(given, part.expected, part.scope)
     if not verdict.status.wrong:
         return verdict
+    undecided: list[tuple[float, Verdict]] = []
     for alternative in part.alternatives:
         other = kind.judge(given, _staff_answer(part, kind, alternative["answer"]), part.scope)
-        if other.status is Status.CORRECT and alternative["credit"] > verdict.score:
+        if other.status is Status.REVIEW:
+            undecided.append((alternative["credit"], other))
+        elif other.status is Status.CORRECT and alternative["credit"] > verdict.score:
             verdict = replace(
                 other,
                 status=Status.of_score(alternative["credit"]),
@@ -85,6 +88,9 @@ def _against_key(part: Part, kind: TypedKind[Any], given: Any, diagnose: bool) -
                 note="alternative",
                 feedback=alternative["feedback"],
             )
+    for credit, review in undecided:
+        if credit > verdict.score:
+            return review
     if not diagnose or verdict.note == "alternative":
         return verdict
     from grader.grading.diagnosis import diagnosed

@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import pytest
 
 from grader.authoring.verification import verify
 from grader.grading.judging import judge_part
+from grader.maths.sympy_client import SYMPY_ALLOWED
 
 
 def test_the_whole_course_passes_and_every_key_is_computed_independently(course):
@@ -39,3 +42,13 @@ def test_the_key_follows_the_parameters_with_no_edit_to_the_solver(draft):
 )
 def test_alternatives_earn_their_credit(course, part, typed, score):
     assert judge_part(course.part(part), typed).score == score
+
+
+def test_an_answer_that_may_be_an_alternative_is_left_for_staff(course):
+    alternative = {"answer": "limit(sin(t)/(2*t), t, 0)", "credit": 1, "feedback": ""}
+    part = replace(course.part("tail-bounds.markov"), alternatives=[alternative])
+    token = SYMPY_ALLOWED.set(False)  # As when SymPy runs out of time.
+    try:
+        assert [judge_part(part, typed).status for typed in ("1/2", "3/5")] == ["review", "correct"]
+    finally:
+        SYMPY_ALLOWED.reset(token)
