@@ -5,6 +5,12 @@ import uuid
 from pathlib import Path
 
 import webencodings
+from platformdirs import user_cache_path
+
+
+def cache_folder() -> Path:
+    """For what can be made again: compiled keys and the parser's tables."""
+    return Path(os.environ.get("GRADER_CACHE") or user_cache_path("grader"))
 
 
 def is_code_file(name: str) -> bool:

@@ -8,17 +8,11 @@ from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
 from grader.course.key import Json
-from grader.storage import source_files, write_atomically
+from grader.storage import cache_folder, source_files, write_atomically
 
 _PACKAGE = Path(__file__).parents[1]
 _COMPILING_ROOMS = ("course", "kinds", "maths", "solving")
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("GRADER_CACHE") or user_cache_path("grader"))
 
 
 def digest(paths: Iterable[Path]) -> str:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.course.cache import cache_folder
 from grader.course.course import BUILT_IN, Paper
 from grader.course.key import Exercise, Part
 from grader.errors import InputError
@@ -16,6 +15,7 @@ from grader.grading.judging import judge_part
 from grader.grading.report import Mark, Report
 from grader.kinds.base import CodeJob, CodeKind
 from grader.maths.sympy_client import SYMPY_ALLOWED
+from grader.storage import cache_folder
 from grader.verdicts import Verdict
 
 

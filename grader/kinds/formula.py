@@ -57,8 +57,9 @@ class Formula(Tolerant[list[Node]]):
         return " = ".join(map(printer, given))
 
     def compare(self, expected: Node, given: Node, scope: Scope) -> Comparison:
-        if tree.free_names(given).union(tree.free_names(expected)) - scope.scalars.keys():
-            scope = self._with_constant(scope)
+        if self.up_to_constant or self.up_to_factor:
+            named = tree.free_names(tree.sub(given, expected))
+            scope = scope.extended(*(symbol for symbol in _ANY_CONSTANT if symbol.name in named))
         if self.up_to_constant:
             return compare_up_to_constant(expected, given, scope, self.up_to_constant)
         if self.up_to_factor:

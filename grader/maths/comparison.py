@@ -115,8 +115,12 @@ class _Comparer:
 
     def run(self) -> Comparison:
         prober = self.prober
-        if self.slow and self._proved():  # Quadrature costs a hundred times the proof.
-            self.enough = 1
+        if self.slow and self._proved():
+            # Quadrature costs a hundred times the proof, so it only shows that there is a value.
+            alone = Prober(self.answer, self.answer, self.probes)
+            alone.search(self.probes.rows(0, 1))
+            if alone.agreed:
+                return _PROVED
         if found := prober.search(self._points()):
             return self._by_sympy() if self._reaches_far() else self._refuted(found)
         findings = prober.findings
@@ -215,10 +219,9 @@ class _Comparer:
             if (found and found.given is not None) or self._reaches_far():
                 return _UNSETTLED if self.worked_out else self._by_sympy()
         elif not self.slow:
-            nodes = self.reference, self.answer
-            spread = min(spread_at(point, nodes, prober.evaluator) for point in prober.agreed[:2])
-            points = prober.agreed[: min(2, self.standard)] + prober.agreed[self.standard :]
-            bits = (_FINE_BITS if self.names else _FINE_CONSTANT_BITS) + 2 * spread
+            calmest, bits = self._calmest_point()
+            points = [calmest, *(p for p in prober.agreed[:2] if p is not calmest)]
+            points += prober.agreed[self.standard :]
             unseen |= bits > limits.PRECISION_BITS
             found = prober.search(self._at_literals()) or prober.search(
                 points, bits if bits <= limits.PRECISION_BITS else _FINE_BITS
@@ -236,6 +239,19 @@ class _Comparer:
         return Comparison(
             Match.SAME, Evidence.NUMERIC, f"They agree at {where}; no proof was found."
         )
+
+    def _calmest_point(self) -> tuple[Point, int]:
+        """A point at which few bits are enough to see every quantity, and how many those are."""
+        nodes, base = (
+            (self.reference, self.answer),
+            _FINE_BITS if self.names else _FINE_CONSTANT_BITS,
+        )
+        options = []
+        for point in self.prober.agreed:
+            options.append((point, base + 2 * spread_at(point, nodes, self.prober.evaluator)))
+            if options[-1][1] <= 2 * base:
+                break
+        return min(options, key=lambda option: option[1])
 
     def _at_literals(self) -> Iterator[Point]:
         """A smooth step or a narrow peak sits near a number that the formula mentions."""

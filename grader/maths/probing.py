@@ -47,6 +47,7 @@ class Prober:
         self.reference = self.evaluator.compile(reference)
         self.answer = self.evaluator.compile(answer)
         self.trees = reference, answer
+        self._identical = reference == answer
         self.findings: Counter[Finding] = Counter()
         self.agreed: list[Point] = []
         self.hole: Counterexample | None = None
@@ -82,7 +83,7 @@ class Prober:
         expected = None
         try:
             expected = self.reference(point)
-            given = self.answer(point)
+            given = expected if self._identical else self.answer(point)
             if type(expected) is fmpq and type(given) is fmpq:
                 return Finding.AGREES if expected == given else Finding.DIFFERS, expected, given
             return self._of_balls(expected, given, bits), expected, given

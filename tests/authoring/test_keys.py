@@ -61,7 +61,7 @@ def test_a_key_is_not_filed_under_the_hash_of_an_older_solver(coin):
 
 def test_a_damaged_or_unwritable_cache_changes_nothing(coin, monkeypatch):
     mean(coin)
-    (entry,) = cache.cache_folder().iterdir()
+    (entry,) = cache.cache_folder().glob("*.key")
     entry.write_bytes(entry.read_bytes().replace(b"3/10", b"9/10"))
     assert mean(coin) == "3/10"
     monkeypatch.setenv("GRADER_CACHE", str(entry / "below-a-file"))

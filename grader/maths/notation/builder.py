@@ -48,11 +48,10 @@ class Builder(Transformer[Any, Phrase]):
         left, _, right = parts
         return Phrase(tree.sub(left.node, right.node), left.first)
 
-    def negative(self, parts: Parts) -> Phrase:
-        return Phrase(tree.neg(parts[1].node), parts[0], parts[1].ending)
-
-    def positive(self, parts: Parts) -> Phrase:
-        return Phrase(parts[1].node, parts[0], parts[1].ending)
+    def signed(self, parts: Parts) -> Phrase:
+        sign, operand = parts
+        node = tree.neg(operand.node) if sign.type == "MINUS" else operand.node
+        return Phrase(node, sign, operand.ending)
 
     def times(self, parts: Parts) -> Phrase:
         left, _, right = parts

@@ -1,6 +1,8 @@
 """One formula or condition, from text or tokens to a checked tree."""
 
+import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
@@ -18,6 +20,7 @@ from grader.maths.notation.shorthand import expanded
 from grader.maths.notation.vocabulary import GREEK_NAMES, vocabulary_of
 from grader.maths.scope import Scope
 from grader.maths.tree import Node
+from grader.storage import cache_folder
 
 _OPERATORS = ("PLUS", "MINUS", "TIMES", "OVER", "POWER", "RELATION", "SUB", "BARE", "BIG", "FRAC")
 _MENDS = {
@@ -48,7 +51,10 @@ class _Prepared(LarkLexer):
 @cache
 def _grammar() -> Lark:
     text = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-    return Lark(text, parser="lalr", lexer=_Prepared, transformer=Builder())
+    tables = cache_folder() / f"grammar-{sys.implementation.cache_tag}.lark"
+    with suppress(OSError):  # With nowhere to keep its tables, Lark builds them each time.
+        tables.parent.mkdir(parents=True, exist_ok=True)
+    return Lark(text, parser="lalr", lexer=_Prepared, transformer=Builder(), cache=str(tables))
 
 
 def parse(source: str | Tokens, scope: Scope) -> Node:

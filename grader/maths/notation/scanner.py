@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from grader.errors import InputError, Span
@@ -72,7 +73,8 @@ _ORDER = r"(?:\^\{?\d\}?)?"
 _LETTER = rf"\s*(?:\\[A-Za-z]+|(?:{'|'.join(GREEK.values())}|lam|eps|[A-Za-zα-ω])(?![A-Za-z]))"
 _LETTER += r"(?:_\{\w+\}|_\w+)?"
 _PATTERN = re.compile(
-    rf"""(?P<SPACE>[ \t\r]+|\\[,;: ]|\\q?quad\b)
+    rf"""(?P<COMMON>[)^/]|\((?![\dt])|\+(?!/)|\*(?!\*)|-(?!>))  # Tried first, only for speed.
+    |(?P<SPACE>[ \t\r]+|\\[,;: ]|\\q?quad\b)
     |(?P<NUMBER>(?:\d+(?:(?:\.(?!\.)|\{{[,.]\}})\d*)?|(?<!\.)\.\d+)
         (?:[eE][+-]?\d+(?!\.\d))?(?:\ ?\\?%(?![a-z]))?)
     |(?P<DERIVATIVE>{_D}{_ORDER}\s*/\s*(?P<round>\()?{_D}(?P<by>{_LETTER}){_ORDER}(?(round)\))
@@ -96,28 +98,29 @@ _PATTERN = re.compile(
 )
 
 
-def scan(typed: str) -> list[Token]:
+@lru_cache(maxsize=64)
+def scan(typed: str) -> Tokens:
     if len(typed) > limits.CHARACTERS:
         message = f"An answer may have at most {limits.CHARACTERS:,} characters. Shorten it."
         raise InputError("too_long", message, (limits.CHARACTERS, limits.CHARACTERS + 1))
     tokens: list[Token] = []
     if typed.isascii():
         _scan(typed, 0, len(typed), tokens, 0)
-        return tokens
+        return tuple(tokens)
     text, origin = simplified(typed)
     try:
         _scan(text, 0, len(text), tokens, 0)
     except InputError as error:
         start, end = error.span or (0, 1)
         raise InputError(error.note, error.message, (origin[start], origin[end - 1] + 1)) from None
-    return [Token(t.type, t.text, origin[t.start], origin[t.end - 1] + 1, t.gap) for t in tokens]
+    return tuple(t._replace(start=origin[t.start], end=origin[t.end - 1] + 1) for t in tokens)
 
 
 def _scan(text: str, start: int, end: int, tokens: list[Token], gap: int) -> int:
     """Append the tokens of a stretch of text, and return the width of the space after them."""
     for match in _PATTERN.finditer(text, start, end):
         kind, spelling = str(match.lastgroup), match.group()
-        if kind == "SYMBOL":
+        if kind in ("COMMON", "SYMBOL"):
             kind, spelling = _SYMBOLS.get(spelling) or _other_symbol(spelling)
         elif kind == "SPACE":
             gap += 2 if spelling == "\t" else 1 if spelling[0] == "\\" else len(spelling)

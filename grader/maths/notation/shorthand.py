@@ -33,7 +33,7 @@ def expanded(tokens: Tokens) -> Tokens:
         tokens = _braced_arguments(tokens)
     if "INTEGRAL" in types or "FRAC" in types:
         tokens = with_plain_differentials(tokens)
-    if any(_is_infix(tokens, index) for index, t in enumerate(tokens) if t.type != "NUMBER"):
+    if "INFIX" in types or any(token.text in ("C", "choose") for token in tokens):
         tokens = _infixes(tokens, bracketed=False)
     return tokens
 
