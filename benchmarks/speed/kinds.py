@@ -10,7 +10,7 @@ import grader
 from benchmarks.accuracy import load_pairs
 from benchmarks.speed.measuring import CASES, Settings, Usage, in_new_process, require, timed
 from benchmarks.speed.table import Row, duration
-from grader.maths import sympy_client
+from grader.maths.symbolic import sympy_client
 
 SECONDS, SHARE = 0.02, 0.99
 

@@ -20,10 +20,10 @@ from grader.kinds.sets import Set
 from grader.kinds.system import System
 from grader.kinds.witness import Witness
 from grader.maths import tree
-from grader.maths.evaluation import value_of
 from grader.maths.notation.layout import Grid
+from grader.maths.numeric.evaluation import value_of
+from grader.maths.numeric.probes import probes_of
 from grader.maths.printing import plain
-from grader.maths.probes import probes_of
 from grader.maths.tree import Node
 from grader.maths.values import NoValue
 

@@ -19,8 +19,8 @@ from grader.kinds.sets import Set
 from grader.kinds.system import System
 from grader.kinds.witness import Witness
 from grader.maths import tree
-from grader.maths.evaluation import Point, value_of
-from grader.maths.probes import key_of
+from grader.maths.numeric.evaluation import Point, value_of
+from grader.maths.numeric.probes import key_of
 from grader.maths.rounding import constant_value
 from grader.maths.tree import Node
 from grader.maths.values import NeedsSymbols, NoValue

@@ -13,13 +13,13 @@ from pathlib import Path
 from grader.authoring.independent import IndependentCheck
 from grader.authoring.numbers import WITH_VALUES
 from grader.authoring.trials import trials
-from grader.cores import usable_cores
 from grader.course.course import Course
 from grader.course.key import Exercise
 from grader.course.spec import IDENTIFIER, ExerciseSpec
 from grader.course.spec_file import SpecFile
 from grader.course.variants import drawn_settings
 from grader.errors import GraderError, SpecError
+from grader.processes import usable_cores
 
 
 @dataclass

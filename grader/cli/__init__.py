@@ -1,8 +1,6 @@
 """The `grader` program. Only the module of the command that was asked for is imported."""
 
 import argparse
-import atexit
-import gc
 import io
 import os
 import sys
@@ -10,6 +8,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from grader.errors import GraderError
+from grader.processes import collect_less_often
 
 COULD_NOT_RUN = 2
 
@@ -58,9 +57,8 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = sys.argv[1:] if argv is None else [*argv]  # `list` here is the command's module.
-    if argv is None:  # As a program: the collector would only walk over the modules' tables.
-        gc.set_threshold(100_000, 20, 100)
-        atexit.register(gc.freeze)
+    if argv is None:
+        collect_less_often()
     after_option = {index + 1 for index, word in enumerate(words) if word == "--course"}
     chosen = next((w for i, w in enumerate(words) if w in COMMANDS and i not in after_option), None)
     args = _parser(chosen).parse_args(words)

@@ -29,7 +29,7 @@ from grader.kinds import kind_class
 from grader.kinds.base import CodeKind, Kind, Setting, TypedKind
 from grader.maths.latex import latex
 from grader.maths.scope import Scope
-from grader.maths.sympy_bridge import Untranslatable
+from grader.maths.symbolic.sympy_bridge import Untranslatable
 from grader.solving.answers import Solved
 
 _UNWRITABLE = (Untranslatable, sp.SympifyError)

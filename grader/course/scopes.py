@@ -5,8 +5,8 @@ from typing import Any
 
 from grader.course.spec import Symbols
 from grader.errors import InputError
-from grader.maths.draws import ROWS
-from grader.maths.probes import probes_of
+from grader.maths.numeric.draws import ROWS
+from grader.maths.numeric.probes import probes_of
 from grader.maths.scope import Scope, Symbol
 
 

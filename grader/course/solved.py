@@ -9,7 +9,7 @@ import sympy as sp
 from grader.kinds.base import lines_text, sign_text
 from grader.maths.latex import latex
 from grader.maths.printing import plain
-from grader.maths.sympy_bridge import Untranslatable, from_sympy
+from grader.maths.symbolic.sympy_bridge import Untranslatable, from_sympy
 from grader.maths.tree import Node
 from grader.solving.answers import Forms, Named, Solved
 

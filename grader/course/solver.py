@@ -15,7 +15,7 @@ import sympy as sp
 
 from grader.errors import SpecError
 from grader.maths.scope import Scope, Symbol
-from grader.maths.sympy_bridge import sympy_symbol
+from grader.maths.symbolic.sympy_bridge import sympy_symbol
 from grader.staff_code import empty_module, files_imported_since, importing_from
 
 _NUMBER = re.compile(r"-?\d+((\.\d+)?(e-?\d{1,3})?|/[1-9]\d*)")

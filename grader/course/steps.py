@@ -8,7 +8,7 @@ from sympy.core.function import AppliedUndef
 
 from grader.course.key import Json, Part
 from grader.course.solved import as_text, unwrapped
-from grader.maths.sympy_bridge import sympy_symbol
+from grader.maths.symbolic.sympy_bridge import sympy_symbol
 from grader.solving.answers import Forms, Named
 from grader.solving.markov import solution_of
 

@@ -20,6 +20,7 @@ from grader.grading.judging import judge_part
 from grader.grading.marking import CodeRules
 from grader.grading.overrides.rules import Overrides
 from grader.kinds.base import CodeJob, CodeKind
+from grader.processes import collect_less_often
 from grader.verdicts import Status, Verdict
 
 COURSE_FOLDER = "course"
@@ -95,6 +96,7 @@ def _on_model_answer(course: Course, exercise: Exercise, part: Part) -> Verdict:
 
 
 if __name__ == "__main__":
+    collect_less_often()
     folders = [Path(word) for word in sys.argv[1:]]
     if len(folders) == 1:
         prove_installation(*folders)

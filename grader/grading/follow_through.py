@@ -15,10 +15,10 @@ from grader.kinds.arrays import Matrix
 from grader.kinds.base import TypedKind
 from grader.kinds.formula import Formula
 from grader.maths import tree
-from grader.maths.evaluation import value_of
 from grader.maths.notation.parser import parse
+from grader.maths.numeric.evaluation import Evaluator, value_of
+from grader.maths.numeric.probes import probes_of
 from grader.maths.printing import plain
-from grader.maths.probes import probes_of
 from grader.maths.scope import Symbol
 from grader.maths.tree import Node
 from grader.maths.values import NoValue
@@ -105,7 +105,7 @@ def _read(part: Part, typed: str) -> Any:
 
 
 def _solution(kind: Any, equations: Any) -> list[Node]:
-    from grader.maths.equations import degree
+    from grader.maths.equations import degree, linear_row
 
     names, residuals = frozenset(kind.unknowns), kind.residuals(equations)
     used = [tree.free_names(residual) for residual in residuals]
@@ -113,18 +113,14 @@ def _solution(kind: Any, equations: Any) -> list[Node]:
     # A bare list of values has done none of the work that the next part builds on.
     if not (is_linear and set().union(*used) <= names and any(len(some) > 1 for some in used)):
         raise NoFollowThrough
-    origin, rows = dict.fromkeys(names, fmpq(0)), []
-    for residual in residuals:
-        constant = value_of(residual, origin)
-        slopes = (value_of(residual, {**origin, n: fmpq(1)}) - constant for n in kind.unknowns)
-        rows.append([*slopes, -constant])
+    rows = [linear_row(Evaluator().compile(r), kind.unknowns, {}) or [None] for r in residuals]
     if any(type(value) is not fmpq for row in rows for value in row):
         raise NoFollowThrough
     reduced, rank = fmpq_mat(rows).rref()
     last = len(names)
     if rank != last or reduced[last - 1, last - 1] != 1:
         raise NoFollowThrough
-    return [tree.number(reduced[row, last]) for row in range(last)]
+    return [tree.number(-reduced[row, last]) for row in range(last)]
 
 
 def _refuse_degenerate(part: Part, entries: list[Node], requires: str | None = None) -> None:

@@ -14,7 +14,7 @@ from grader.grading.follow_through import followed
 from grader.grading.judging import judge_part
 from grader.grading.report import Mark, Report
 from grader.kinds.base import CodeJob, CodeKind
-from grader.maths.sympy_client import SYMPY_ALLOWED
+from grader.maths.symbolic.sympy_client import SYMPY_ALLOWED
 from grader.storage import cache_folder
 from grader.verdicts import Verdict
 

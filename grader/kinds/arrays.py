@@ -10,15 +10,13 @@ from grader.kinds.tolerant import Tolerant
 from grader.maths.comparison import Match, representatives
 from grader.maths.notation.brackets import whole_span
 from grader.maths.notation.dressing import undressed, without_table_rules
-from grader.maths.notation.layout import Grid, numbered_entries, read_grid, transposed
+from grader.maths.notation.layout import ROW_BREAKS, Grid, numbered_entries, read_grid, transposed
 from grader.maths.notation.links import links
 from grader.maths.notation.scanner import Tokens
 from grader.maths.printing import plain
 from grader.maths.scope import Scope
 from grader.maths.tree import Node
 from grader.verdicts import Status, Verdict
-
-_LINE_ENDS = ("NEWLINE", "SEMICOLON", "ROW")
 
 
 def grid_text(grid: Grid, printer: Printer) -> str:
@@ -31,7 +29,7 @@ def grid_text(grid: Grid, printer: Printer) -> str:
 
 def read_shaped(tokens: Tokens, scope: Scope, rows: int, columns: int) -> Grid:
     """A grid of this shape, where 0 allows any number. One row may be typed as a column."""
-    one_per_line = rows == 1 and sum(token.type in _LINE_ENDS for token in tokens) == columns - 1
+    one_per_line = rows == 1 and sum(token.type in ROW_BREAKS for token in tokens) == columns - 1
     grid = read_grid(tokens, scope, 1 if one_per_line else columns)
     if rows == 1 and len(grid[0]) == 1:
         grid = transposed(grid)

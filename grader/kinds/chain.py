@@ -14,12 +14,11 @@ from grader.kinds.base import (
     verdict_of,
     weakest,
 )
-from grader.kinds.system import read_equations
+from grader.kinds.system import read_equations, residual_of
 from grader.maths import tree
 from grader.maths.comparison import Comparison, Match, compare
 from grader.maths.equations import same_roots
 from grader.maths.invariance import compare_up_to_factor
-from grader.maths.normal_form import proves_equal
 from grader.maths.notation.brackets import whole_span
 from grader.maths.notation.dressing import undressed, without_list_marks
 from grader.maths.notation.labels import is_label, without_labels
@@ -27,6 +26,7 @@ from grader.maths.notation.layout import sides, statements
 from grader.maths.notation.parser import parse_piece
 from grader.maths.notation.scanner import Tokens
 from grader.maths.scope import Scope, Symbol
+from grader.maths.symbolic.normal_form import proves_equal
 from grader.maths.tree import Node
 from grader.verdicts import Verdict
 
@@ -149,7 +149,7 @@ class Chain(TypedKind[list[Line]]):
         """Whether the last of these lines is right, given that the earlier ones are."""
         line = lines[-1]
         if self.unknown:
-            goal, residual = _residual(expected[-1].node), _residual(line.node)
+            goal, residual = residual_of(expected[-1].node), residual_of(line.node)
             if len(lines) > 1 and line.span == lines[-2].span:  # A further link of one line.
                 link = compare(lines[-2].node.args[1], line.node.args[1], scope)
                 if link.same:
@@ -175,7 +175,7 @@ class Chain(TypedKind[list[Line]]):
         first, wanted = given[0].node, expected[0].node
         if self.unknown:
             return compare_up_to_factor(
-                _residual(wanted), _residual(first), scope, [self.unknown]
+                residual_of(wanted), residual_of(first), scope, [self.unknown]
             ).same
         return _has_form(first, wanted, scope)
 
@@ -200,11 +200,6 @@ def _is_unknown_label(tokens: Tokens, scope: Scope) -> bool:
     except InputError:
         return is_label(tokens, scope)
     return False
-
-
-def _residual(equation: Node) -> Node:
-    options = equation.args if equation.op == "or" else (equation,)
-    return tree.mul(*(tree.sub(*option.args) for option in options))
 
 
 def _has_form(node: Node, wanted: Node, scope: Scope) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 from grader.errors import InputError
 from grader.kinds.base import Printer, Setting, TypedKind
 from grader.maths.notation.brackets import whole_span
-from grader.maths.notation.dressing import undressed
+from grader.maths.notation.dressing import blanked, undressed
 from grader.maths.notation.scanner import Token, Tokens, scan
 from grader.maths.scope import Scope
 from grader.verdicts import Verdict
@@ -47,7 +47,7 @@ class Several(TypedKind[frozenset[str]]):
         return {_spelling(_words(scan(text))): choice for text, choice in written.items()}
 
     def read(self, typed: str, scope: Scope) -> frozenset[str]:
-        unlabelled = _LABEL.sub(lambda label: " " * len(label[0]), typed, count=1)
+        unlabelled = blanked(_LABEL, typed)
         words, spellings = _words(undressed(unlabelled)), self.spellings()
         longest = max(map(len, spellings))
         chosen: set[str] = set()

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from grader.kinds.base import Printer, TypedKind, verdict_of
 from grader.maths.comparison import compare
-from grader.maths.notation.brackets import top_level
+from grader.maths.notation.brackets import with_commas_as
 from grader.maths.notation.dressing import undressed
 from grader.maths.notation.parser import parse_condition
 from grader.maths.scope import Scope
@@ -18,10 +18,7 @@ class Condition(TypedKind[Node]):
         return "An inequality, such as 0 < x <= 1."
 
     def read(self, typed: str, scope: Scope) -> Node:
-        tokens = undressed(typed)
-        commas = {index for index, token in top_level(tokens) if token.type == "COMMA"}
-        joined = [t.becoming("LOGIC", "and") if i in commas else t for i, t in enumerate(tokens)]
-        return parse_condition(joined, scope)
+        return parse_condition(with_commas_as(undressed(typed), "LOGIC", "and"), scope)
 
     def show(self, given: Node, printer: Printer) -> str:
         return printer(given)

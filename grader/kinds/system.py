@@ -8,7 +8,7 @@ from grader.errors import InputError, Span
 from grader.kinds.base import Printer, Setting, TypedKind, lines_text, verdict_of
 from grader.maths import tree
 from grader.maths.equations import LinearReport, check_linear, same_solutions
-from grader.maths.notation.brackets import between, is_group, top_level, whole_span
+from grader.maths.notation.brackets import between, is_group, top_level, whole_span, with_commas_as
 from grader.maths.notation.dressing import undressed, without_list_marks
 from grader.maths.notation.layout import sides, statements
 from grader.maths.notation.numbered import parse_numbered
@@ -25,18 +25,17 @@ class Equation(NamedTuple):
     """A relation, or an `or` of relations."""
     span: Span | None = None
 
-    @property
-    def residual(self) -> Node:
-        options = self.statement.args if self.statement.op == "or" else (self.statement,)
-        return tree.mul(*(tree.sub(*option.args) for option in options))
+
+def residual_of(statement: Node) -> Node:
+    """Zero exactly where the statement holds."""
+    options = statement.args if statement.op == "or" else (statement,)
+    return tree.mul(*(tree.sub(*option.args) for option in options))
 
 
 def read_equations(line: Tokens, scope: Scope) -> list[Equation]:
     """`a = b = c` is two equations. `x = 1 or x = 2` and `x = ±2` are one, with two options."""
     if line[0].text == "Eq" and is_group(line[1:]):
-        commas = {index + 2 for index, token in top_level(line[2:-1]) if token.type == "COMMA"}
-        inside = [t.becoming("RELATION", "=") if i in commas else t for i, t in enumerate(line)]
-        line = inside[2:-1] or line
+        line = with_commas_as(line[2:-1], "RELATION", "=") or line
     options = between(line, [index for index, token in top_level(line) if token.text == "or"])
     if len(options) == 1 and sum(token.type == "HEDGE" for token in line) == 1:
         signs = (("PLUS", "+"), ("MINUS", "-"))
@@ -82,7 +81,10 @@ class System(TypedKind[list[Equation]]):
     def residuals(self, equations: list[Equation]) -> list[Node]:
         """With an equation for each optional unknown that was left out."""
         left_out = (name for name in self.optional if name not in _names(equations))
-        return [*(equation.residual for equation in equations), *map(tree.name, left_out)]
+        return [
+            *(residual_of(equation.statement) for equation in equations),
+            *map(tree.name, left_out),
+        ]
 
     def judge(self, given: list[Equation], expected: list[Equation], scope: Scope) -> Verdict:
         if not self.solved_values and self._is_solved(given) and not self._is_solved(expected):

@@ -8,15 +8,17 @@ from itertools import chain, islice
 from typing import Any, NamedTuple, ParamSpec
 
 from grader.errors import InputError
-from grader.maths import crossings, kinks, limits, sympy_client, tree, values
-from grader.maths.draws import FAR_ROWS, MODERATE_ROWS, ROWS
-from grader.maths.evaluation import Point
-from grader.maths.normal_form import divides_by_zero, proves_equal
+from grader.maths import limits, tree, values
+from grader.maths.numeric import crossings, kinks
+from grader.maths.numeric.draws import FAR_ROWS, MODERATE_ROWS, ROWS
+from grader.maths.numeric.evaluation import Point
+from grader.maths.numeric.probes import describe_point, probes_of
+from grader.maths.numeric.probing import Counterexample, Finding, Prober
+from grader.maths.numeric.subformulas import spread_at
 from grader.maths.printing import plain
-from grader.maths.probes import describe_point, probes_of
-from grader.maths.probing import Counterexample, Finding, Prober
 from grader.maths.scope import Scope
-from grader.maths.subformulas import spread_at
+from grader.maths.symbolic import sympy_client
+from grader.maths.symbolic.normal_form import divides_by_zero, proves_equal
 from grader.maths.tree import Node
 from grader.verdicts import Evidence
 

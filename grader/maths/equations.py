@@ -9,13 +9,16 @@ from typing import NamedTuple
 
 from flint import arb, fmpq
 
-from grader.maths import crossings, sympy_client, tree, values
+from grader.maths import tree, values
 from grader.maths.comparison import Comparison, Match, compare, remembered
-from grader.maths.draws import MODERATE_ROWS, ROWS
-from grader.maths.evaluation import Evaluator, Formula, Point
-from grader.maths.normal_form import proves_equal
-from grader.maths.probes import describe_point, probes_of
+from grader.maths.numeric import crossings
+from grader.maths.numeric.draws import MODERATE_ROWS, ROWS
+from grader.maths.numeric.evaluation import Evaluator, Formula, Point
+from grader.maths.numeric.probes import describe_point, probes_of
+from grader.maths.rounding import constant_value
 from grader.maths.scope import Scope
+from grader.maths.symbolic import sympy_client
+from grader.maths.symbolic.normal_form import proves_equal
 from grader.maths.tree import Node
 from grader.maths.values import NoValue, Value
 from grader.verdicts import Evidence
@@ -60,7 +63,7 @@ def check_linear(
     reports = []
     with values.precision(_BITS):
         for point in points[:3] + points[-6:] * bool(parameters):
-            rows = [_row(formula, unknowns, point) for formula in formulas]
+            rows = [linear_row(formula, unknowns, point) for formula in formulas]
             known = [row for row in rows[: len(reference)] if row]
             if len(known) < len(reference):
                 continue
@@ -72,7 +75,8 @@ def check_linear(
     return max(reports, key=lambda report: (len(report.false), report.rank), default=None)
 
 
-def _row(formula: Formula, unknowns: Sequence[str], point: Point) -> list[Value] | None:
+def linear_row(formula: Formula, unknowns: Sequence[str], point: Point) -> list[Value] | None:
+    """The coefficient of each unknown and then the constant term, or None if it has no value."""
     origin = {**point, **dict.fromkeys(unknowns, fmpq(0))}
     try:
         constant = formula(origin)
@@ -105,19 +109,29 @@ def same_solutions(
 ) -> Comparison:
     if len(reference) == len(answer) == 1 or len(unknowns) == 1:
         return same_roots(tuple(reference), tuple(answer), tuple(unknowns), scope)
+    settled = True
     for ours, theirs, whose in ((reference, answer, "reference"), (answer, reference, "answer")):
-        solutions = sympy_client.ask("solve", list(ours), scope, list(unknowns))
-        if solutions is None:
-            return _UNDECIDED
-        for solution in solutions:
-            for residual in theirs:
-                result = compare(tree.ZERO, tree.substitute(residual, solution), scope)
-                if result.match is Match.UNDECIDED:
-                    return result
-                if not result.same:
-                    text = f"A solution of the {whose} does not solve the other side."
-                    return Comparison(Match.DIFFERENT, Evidence.COUNTEREXAMPLE, text)
-    return Comparison(Match.SAME, Evidence.SYMBOLIC, "SymPy finds the same solutions for both.")
+        solutions, complete = sympy_client.ask("solve", list(ours), scope, list(unknowns)) or (
+            [],
+            False,
+        )
+        settled &= complete
+        for solution, residual in product(solutions, theirs):
+            if not _is_in_domain(solution, scope):
+                continue
+            result = compare(tree.ZERO, tree.substitute(residual, solution), scope)
+            settled &= result.same
+            if result.match is Match.DIFFERENT or (result.match is Match.UNDEFINED and complete):
+                text = f"A solution of the {whose} does not solve the other side."
+                return Comparison(Match.DIFFERENT, Evidence.COUNTEREXAMPLE, text)
+    proof = Comparison(Match.SAME, Evidence.SYMBOLIC, "SymPy finds the same solutions for both.")
+    return proof if settled else _UNDECIDED
+
+
+def _is_in_domain(solution: dict[str, Node], scope: Scope) -> bool:
+    constants = {name: node for name, node in solution.items() if not tree.free_names(node)}
+    fixed = {name: constant_value(node) for name, node in constants.items()}
+    return probes_of(scope).drawn(0, fixed) is not None
 
 
 @remembered

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 from flint import arb, fmpq
 
-from grader.maths import sympy_client, tree, values
+from grader.maths import tree, values
 from grader.maths.comparison import Comparison, Match, compare
-from grader.maths.evaluation import value_of
+from grader.maths.numeric.evaluation import value_of
 from grader.maths.scope import Scope
+from grader.maths.symbolic import sympy_client
 from grader.maths.tree import Node
 from grader.maths.values import Value
 from grader.verdicts import Evidence

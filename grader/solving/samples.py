@@ -2,7 +2,7 @@
 
 import sympy as sp
 
-from grader.maths.sympy_bridge import over_sample
+from grader.maths.symbolic.sympy_bridge import over_sample
 
 i = sp.Symbol("i", integer=True)
 

@@ -10,7 +10,7 @@ from fastapi import FastAPI, HTTPException, Request, Response
 from fastapi.staticfiles import StaticFiles
 from starlette.requests import ClientDisconnect
 
-from grader.cores import usable_cores
+from grader.processes import usable_cores
 from grader.rendering.style import ASSETS
 from grader.web.guards import Guards, Limits
 from grader.web.messages import AssignmentSummary, Problem

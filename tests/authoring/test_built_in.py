@@ -4,7 +4,7 @@ import pytest
 
 from grader.authoring.verification import verify
 from grader.grading.judging import judge_part
-from grader.maths.sympy_client import SYMPY_ALLOWED
+from grader.maths.symbolic.sympy_client import SYMPY_ALLOWED
 
 
 def test_the_whole_course_passes_and_every_key_is_computed_independently(course):

@@ -6,7 +6,7 @@ import pytest
 
 from grader.grading import diagnosis
 from grader.grading.judging import judge_part
-from grader.maths import sympy_client
+from grader.maths.symbolic import sympy_client
 
 NAMES = "a:positive b:positive p:probability"
 SAMPLE = "n:count x:natural:n theta:positive"

@@ -111,7 +111,7 @@ def test_a_suite_gives_a_test_for_each_case(coins):
 
 
 def test_past_the_deadline_sympy_is_not_asked(coins):
-    from grader.maths.sympy_client import SYMPY_ALLOWED
+    from grader.maths.symbolic.sympy_client import SYMPY_ALLOWED
 
     def judge(part, typed):
         allowed.append(SYMPY_ALLOWED.get())

@@ -1,13 +1,14 @@
 import pytest
 
 from grader.grading.judging import judge_pair
-from grader.maths import limits, sympy_client
+from grader.maths import limits
 from grader.maths.comparison import PROVE_WITH_SYMPY
-from grader.maths.draws import ROWS
-from grader.maths.normal_form import proves_equal
 from grader.maths.notation.parser import parse
-from grader.maths.probes import probes_of
+from grader.maths.numeric.draws import ROWS
+from grader.maths.numeric.probes import probes_of
 from grader.maths.scope import Scope, Symbol
+from grader.maths.symbolic import sympy_client
+from grader.maths.symbolic.normal_form import proves_equal
 
 SCOPE = Scope(
     (

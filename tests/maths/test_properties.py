@@ -90,7 +90,7 @@ TEMPLATES = [
     "({} / (1 + {}**2))",
     "({} / ({} + y*pi))",
     "({} + {})**2",
-    "(y**({}/(1 + Abs({}))))",
+    "(y**sin({} + {}))",
     "exp(-{}**2/(1 + {}**2))",
     "log(y + {}**2 * {}**2)",
     "sqrt(p + ({} - {})**2)",
@@ -123,8 +123,15 @@ MUTATIONS = [
 POINTS = [("0.7", "1.3", "0.4", "3"), ("-2.1", "0.2", "0.9", "1"), ("2500", "1e-30", "0.1", "77")]
 
 
+def modest_exp(value):
+    """A tower of exponentials would keep mpmath busy for hours."""
+    assume(abs(value) < 1e8)
+    return mpmath.exp(value)
+
+
 def mpmath_value(formula, point):
     names = {**vars(mpmath), "Abs": abs, "Max": max, "Min": min, "tiny": mpmath.mpf("1e-25")}
+    names["exp"] = modest_exp
     exact = re.sub(r"\d+", r"mpf(\g<0>)", formula)
     return eval(exact, names | dict(zip(DOMAINS, map(mpmath.mpf, point), strict=True)))
 

@@ -15,8 +15,8 @@ from grader.grading.diagnosis.writing import false_link, rounded_coefficients, s
 from grader.kinds.base import TypedKind
 from grader.kinds.formula import Formula
 from grader.maths import values
-from grader.maths.normal_form import proves_equal
-from grader.maths.sympy_client import SYMPY_ALLOWED
+from grader.maths.symbolic.normal_form import proves_equal
+from grader.maths.symbolic.sympy_client import SYMPY_ALLOWED
 from grader.verdicts import Verdict
 
 __all__ = ["diagnosed", "fact_faults"]

@@ -13,10 +13,10 @@ from grader.kinds.distribution import Law
 from grader.kinds.formula import Formula
 from grader.kinds.sets import Set
 from grader.maths import tree
-from grader.maths.evaluation import Point
 from grader.maths.notation.layout import Grid, read_grid
 from grader.maths.notation.parser import parse
 from grader.maths.notation.scanner import scan
+from grader.maths.numeric.evaluation import Point
 from grader.maths.scope import Scope, Symbol
 from grader.maths.tree import Node
 from grader.maths.values import Value

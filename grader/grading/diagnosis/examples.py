@@ -7,8 +7,8 @@ from typing import NamedTuple
 from flint import arb, fmpq
 
 from grader.maths import tree, values
-from grader.maths.evaluation import Evaluator, Point
-from grader.maths.probes import Probes, name_text, probes_of
+from grader.maths.numeric.evaluation import Evaluator, Point
+from grader.maths.numeric.probes import Probes, name_text, probes_of
 from grader.maths.scope import Scope
 from grader.maths.tree import Node
 from grader.maths.values import NoValue, Value

@@ -13,8 +13,8 @@ from grader.grading.diagnosis.attempt import Attempt
 from grader.grading.diagnosis.examples import Curve, differ, examples, number_text, steps
 from grader.grading.diagnosis.ranges import within
 from grader.maths import tree, values
-from grader.maths.calculus import is_infinite
-from grader.maths.evaluation import Point, value_of
+from grader.maths.numeric.calculus import is_infinite
+from grader.maths.numeric.evaluation import Point, value_of
 from grader.maths.values import Value
 
 _SETTLED, _CLEARLY_OFF = fmpq(1, 500), fmpq(1, 50)

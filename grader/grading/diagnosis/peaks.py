@@ -8,10 +8,10 @@ from grader.course.key import Json
 from grader.grading.diagnosis.attempt import Attempt
 from grader.grading.diagnosis.examples import Curve, differ, number_text
 from grader.grading.diagnosis.ranges import uses_only_data
-from grader.maths.calculus import is_infinite
-from grader.maths.draws import Range
-from grader.maths.evaluation import Point, value_of
-from grader.maths.probes import probes_of
+from grader.maths.numeric.calculus import is_infinite
+from grader.maths.numeric.draws import Range
+from grader.maths.numeric.evaluation import Point, value_of
+from grader.maths.numeric.probes import probes_of
 from grader.maths.values import Value
 
 _NUDGE = fmpq(1, 10**20)

@@ -12,7 +12,7 @@ from grader.grading.diagnosis.facts import UNUSABLE
 from grader.grading.diagnosis.peaks import Objective
 from grader.kinds.base import TypedKind
 from grader.maths import tree, values
-from grader.maths.evaluation import Point
+from grader.maths.numeric.evaluation import Point
 from grader.maths.values import Value
 
 _SEGMENTS = 80

@@ -22,9 +22,9 @@ from grader.grading.diagnosis.examples import (
     when,
 )
 from grader.maths import tree, values
-from grader.maths.draws import MODERATE_ROWS, ROWS
-from grader.maths.evaluation import Point
-from grader.maths.probes import name_text, probes_of
+from grader.maths.numeric.draws import MODERATE_ROWS, ROWS
+from grader.maths.numeric.evaluation import Point
+from grader.maths.numeric.probes import name_text, probes_of
 from grader.maths.scope import Scope
 from grader.maths.tree import Node
 from grader.maths.values import Value

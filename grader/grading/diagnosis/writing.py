@@ -14,8 +14,8 @@ from grader.kinds.arrays import Matrix
 from grader.kinds.formula import Formula
 from grader.kinds.tolerant import Tolerant
 from grader.maths import tree
-from grader.maths.normal_form import proves_equal
 from grader.maths.scope import Symbol
+from grader.maths.symbolic.normal_form import proves_equal
 from grader.maths.tree import Node
 
 _CLOSE = fmpq(1, 100)

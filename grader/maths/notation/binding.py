@@ -6,8 +6,7 @@ from dataclasses import dataclass, field, replace
 from grader.errors import InputError
 from grader.maths import tree
 from grader.maths.notation.ellipsis import filled_in, is_dots
-from grader.maths.notation.lexer import unknown_name
-from grader.maths.notation.vocabulary import Vocabulary
+from grader.maths.notation.vocabulary import Vocabulary, unknown_name
 from grader.maths.tree import Node
 
 _SIGNS = ("=", "!=", "<", "<=", ">", ">=")

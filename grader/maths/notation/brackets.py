@@ -121,3 +121,9 @@ def braced(tokens: Tokens, near: Token) -> list[Token]:
 
 def whole_span(tokens: Tokens) -> tuple[int, int] | None:
     return (tokens[0].start, tokens[-1].end) if tokens else None
+
+
+def with_commas_as(tokens: Tokens, type: str, text: str) -> list[Token]:
+    """Each comma outside all brackets becomes this token."""
+    commas = {index for index, token in top_level(tokens) if token.type == "COMMA"}
+    return [t.becoming(type, text) if i in commas else t for i, t in enumerate(tokens)]

@@ -57,7 +57,7 @@ def required(part: Tokens, whole: Tokens) -> Tokens:
     return part
 
 
-def _blanked(pattern: re.Pattern[str], typed: str) -> str:
+def blanked(pattern: re.Pattern[str], typed: str) -> str:
     """Spaces take the place of what is dropped, so that every position stays where it was."""
     return pattern.sub(lambda match: " " * len(match[0]), typed)
 
@@ -66,11 +66,11 @@ def without_list_marks(typed: str) -> str:
     """A bullet on every line, or lines numbered from 1, is no minus sign and no factor."""
     lines = sum(bool(line.strip()) for line in typed.split("\n"))
     if len(_BULLET.findall(typed)) == lines > 1:
-        return _blanked(_BULLET, typed)
+        return blanked(_BULLET, typed)
     for pattern in (_LINE_NUMBER, _EQUATION_TAG):
         numbers = list(map(int, pattern.findall(typed)))
         if len(numbers) > 1 and numbers == list(range(1, len(numbers) + 1)):
-            typed = _blanked(pattern, typed)
+            typed = blanked(pattern, typed)
     return typed
 
 
@@ -78,4 +78,4 @@ def without_table_rules(typed: str) -> str:
     """A Markdown table's bars only separate its cells."""
     rows = [row for row in typed.split("\n") if row.strip()]
     is_table = _TABLE_RULE.search(typed) or (len(rows) > 1 and all(map(_TABLE_ROW.fullmatch, rows)))
-    return _blanked(_TABLE_RULE, typed).replace("|", "\t") if is_table else typed
+    return blanked(_TABLE_RULE, typed).replace("|", "\t") if is_table else typed

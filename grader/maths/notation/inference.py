@@ -6,7 +6,7 @@ from grader.errors import InputError
 from grader.maths import tree
 from grader.maths.functions import FUNCTIONS
 from grader.maths.notation.brackets import group_end, top_level, type_at
-from grader.maths.notation.lexer import Lexer
+from grader.maths.notation.lexer import lexed
 from grader.maths.notation.scanner import Token, Tokens
 from grader.maths.notation.shorthand import expanded
 from grader.maths.notation.vocabulary import name_parts, vocabulary_of
@@ -25,7 +25,7 @@ _NOT_NAMES = ("array", "matrix", "Matrix", "set", "FiniteSet", "emptyset")
 
 def terminals_of(tokens: Tokens, scope: Scope) -> list[Token]:
     kept = [token for token in tokens if token.text not in _NOT_NAMES]
-    return Lexer(expanded(kept), scope, inferring=True).run()
+    return lexed(expanded(kept), scope, inferring=True)
 
 
 def is_plain(tokens: Tokens, declared: Scope) -> bool:

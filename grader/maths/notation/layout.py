@@ -28,8 +28,8 @@ from grader.maths.tree import Node
 Grid = list[list[Node]]
 
 _WRAPPERS = ("array", "asarray", "matrix", "vector", "c", "list", "tuple", "set", "finiteset")
-_ROW_BREAKS = ("SEMICOLON", "ROW", "NEWLINE")
-_SEPARATORS = (*_ROW_BREAKS, "COMMA", "AMP")
+ROW_BREAKS = ("SEMICOLON", "ROW", "NEWLINE")
+_SEPARATORS = (*ROW_BREAKS, "COMMA", "AMP")
 _OPERAND_STARTS = ("NUMBER", "WORD", "COMMAND", "BUILTIN", "OPEN", "FRAC", "ACCENT", "BIG")
 _CARRIES_ON = ("RELATION", "PLUS", "TIMES", "OVER")
 _CONNECTIVES = ("and", "so", "hence", "thus", "therefore", "then", "where", "with", "->")
@@ -167,7 +167,7 @@ def _rows(tokens: Tokens, scope: Scope) -> list[Tokens]:
         return [on_one_line(undressed(unit[1:-1])) for unit in units]
     if any(token.type == "ROW" for token in tokens):
         tokens = on_one_line(tokens)
-    rows = (undressed(row) for row in split(tokens, _ROW_BREAKS))
+    rows = (undressed(row) for row in split(tokens, ROW_BREAKS))
     return [_without_bars(row) for row in rows if row]
 
 
@@ -235,7 +235,7 @@ def statements(tokens: Tokens) -> list[Tokens]:
     cuts = [
         index
         for index, token in top_level(tokens)
-        if token.type in (*_ROW_BREAKS, "COMMA", "IMPLIES") or token.text in _CONNECTIVES
+        if token.type in (*ROW_BREAKS, "COMMA", "IMPLIES") or token.text in _CONNECTIVES
     ]
     lines: list[Tokens] = []
     for line in filter(None, (undressed(part) for part in between(tokens, cuts))):

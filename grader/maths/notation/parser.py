@@ -14,10 +14,10 @@ from grader.errors import InputError
 from grader.maths import limits
 from grader.maths.notation.binding import Binder
 from grader.maths.notation.builder import Builder, hedging
-from grader.maths.notation.lexer import Lexer, unknown_name
+from grader.maths.notation.lexer import lexed
 from grader.maths.notation.scanner import Token, Tokens, scan
 from grader.maths.notation.shorthand import expanded
-from grader.maths.notation.vocabulary import GREEK_NAMES, vocabulary_of
+from grader.maths.notation.vocabulary import GREEK_NAMES, unknown_name, vocabulary_of
 from grader.maths.scope import Scope
 from grader.maths.tree import Node
 from grader.storage import cache_folder
@@ -98,7 +98,7 @@ def syntax(source: str | Tokens, scope: Scope) -> Node:
     tokens = scan(source) if isinstance(source, str) else source
     if len(tokens) == 1 and tokens[0].type == "NUMBER":
         return Node("number", (), tokens[0].text)
-    terminals = Lexer(expanded(tokens), scope).run()
+    terminals = lexed(expanded(tokens), scope)
     if not terminals:
         raise InputError("empty", "There is no formula here. Type one.", (0, 1))
     terminals.append(Token("$END", "", terminals[-1].start, terminals[-1].end))

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from grader.errors import InputError, Span
-from grader.maths import limits
+from grader.errors import Span
 from grader.maths.independence import CONTRACTION, DECOMPOSITION, SYMMETRY, WEAK_UNION
 from grader.maths.notation.characters import simplified
+from grader.maths.notation.scanner import check_length
 
 RULE_OF_ROLE = {"D": DECOMPOSITION, "W": WEAK_UNION, "C": CONTRACTION, "S": SYMMETRY}
 
@@ -61,9 +61,7 @@ class Word(NamedTuple):
 
 
 def words_of(typed: str, variables: Sequence[str]) -> Iterator[Word]:
-    if len(typed) > limits.CHARACTERS:
-        message = f"An answer may have at most {limits.CHARACTERS:,} characters."
-        raise InputError("too_long", message, (0, 1))
+    check_length(typed)
     text, offsets = simplified(typed)
     aligned = "\\\\" in text or "\\begin" in text
     for match in _WORD.finditer(text):

@@ -4,11 +4,11 @@ from grader.maths import tree
 from grader.maths.notation.brackets import between, split, top_level, type_at
 from grader.maths.notation.parser import parse, parse_condition
 from grader.maths.notation.scanner import Token, Tokens
+from grader.maths.notation.shorthand import OTHERWISE
 from grader.maths.scope import Scope
 from grader.maths.tree import Node
 
 _WORDS = ("for", "if", "when", "whenever", "all")
-_OTHERWISE = ("otherwise", "else", "elsewhere")
 
 
 def without_proviso(tokens: Tokens, scope: Scope) -> tuple[Tokens, tuple[Node, ...]]:
@@ -35,7 +35,7 @@ def _cases(
     """Values and conditions must take turns. Two conditions in a row both apply."""
     parts: list[Node] = []
     for clause in clauses:
-        value = [token for token in clause if token.text not in _OTHERWISE]
+        value = [token for token in clause if token.text not in OTHERWISE]
         wants_condition = len(parts) % 2 == 0
         if _signs(clause):
             earlier = [] if wants_condition else [parts.pop()]
@@ -69,7 +69,7 @@ def _ends_clause(tokens: Tokens, index: int) -> bool:
 def _lists_values(clauses: list[Tokens]) -> bool:
     """`x = 0, 1, ..., n` and `x ∈ {0, 1}` only restate the support."""
     opening, *rest = clauses
-    if len(opening) < 3 or any(map(_signs, rest)) or any(c[-1].text in _OTHERWISE for c in rest):
+    if len(opening) < 3 or any(map(_signs, rest)) or any(c[-1].text in OTHERWISE for c in rest):
         return False
     listed = bool(rest) or len(split(opening, ("COMMA",))) > 1
     return (opening[1].text, listed) == ("=", True) or opening[1].text + opening[2].text == "in{"

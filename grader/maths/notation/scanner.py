@@ -98,11 +98,15 @@ _PATTERN = re.compile(
 )
 
 
-@lru_cache(maxsize=64)
-def scan(typed: str) -> Tokens:
+def check_length(typed: str) -> None:
     if len(typed) > limits.CHARACTERS:
         message = f"An answer may have at most {limits.CHARACTERS:,} characters. Shorten it."
         raise InputError("too_long", message, (limits.CHARACTERS, limits.CHARACTERS + 1))
+
+
+@lru_cache(maxsize=64)
+def scan(typed: str) -> Tokens:
+    check_length(typed)
     tokens: list[Token] = []
     if typed.isascii():
         _scan(typed, 0, len(typed), tokens, 0)

@@ -11,13 +11,14 @@ from grader.maths.notation.brackets import (
     split,
     top_level,
     type_at,
+    with_commas_as,
 )
 from grader.maths.notation.differentials import with_plain_differentials
 from grader.maths.notation.scanner import Token, Tokens
 
 _LINE_ENDS = ("ROW", "NEWLINE")
 _CASE_FILLER = ("if", "for", "when")
-_OTHERWISE = ("otherwise", "else", "elsewhere", "ow")
+OTHERWISE = ("otherwise", "else", "elsewhere", "ow")
 
 
 def expanded(tokens: Tokens) -> Tokens:
@@ -147,12 +148,9 @@ def _branch(row: Tokens) -> tuple[Tokens, Tokens]:
         message = "Write each case as: value & condition."
         raise InputError("bad_cases", message, (row[0].start, row[-1].end))
     value, condition = (_without_filler(cell) for cell in cells)
-    if len(condition) == 1 and condition[0].text.lower() in _OTHERWISE:
+    if len(condition) == 1 and condition[0].text.lower() in OTHERWISE:
         return value, [condition[0].becoming("BUILTIN", "True")]
-    commas = {index for index, token in top_level(condition) if token.type == "COMMA"}
-    return value, [
-        t.becoming("LOGIC", "and") if i in commas else t for i, t in enumerate(condition)
-    ]
+    return value, with_commas_as(condition, "LOGIC", "and")
 
 
 def _without_filler(cell: Tokens) -> Tokens:

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from grader.errors import InputError, Span
 from grader.maths.functions import SPELLINGS
 from grader.maths.notation.forms import FORMS
 from grader.maths.notation.scanner import GREEK
@@ -131,3 +132,9 @@ class Vocabulary:
 
 
 vocabulary_of = lru_cache(maxsize=1024)(Vocabulary)
+
+
+def unknown_name(name: str, span: Span | None, scope: Scope) -> InputError:
+    allowed = ", ".join(scope.allowed())
+    mend = f"You may use: {allowed}." if allowed else "This answer is a number, with no names."
+    return InputError("unknown_name", f"Unknown name {name.removesuffix('_?')}. {mend}", span)

@@ -14,9 +14,9 @@ from grader.kinds.sets import Set
 from grader.kinds.system import System
 from grader.kinds.tolerant import Tolerant
 from grader.maths import tree, values
-from grader.maths.equations import degree
-from grader.maths.evaluation import Evaluator, Point
-from grader.maths.probes import probes_of
+from grader.maths.equations import degree, linear_row
+from grader.maths.numeric.evaluation import Evaluator, Point
+from grader.maths.numeric.probes import probes_of
 from grader.maths.scope import Scope
 from grader.maths.tree import Node
 
@@ -134,12 +134,8 @@ def _of_system(kind: System, answer: Written) -> Fingerprint:
     if any(degree(residual, frozenset(kind.unknowns)) > 1 for residual in residuals):
         return Fingerprint("not linear")
     point = next(probes_of(answer.part.scope).rows(*_ROWS), {})
-    origin = point | dict.fromkeys(kind.unknowns, fmpq(0))
-    rows = []
-    for formula in map(Evaluator().compile, residuals):
-        constant = formula(origin)
-        row = [formula(origin | {name: fmpq(1)}) - constant for name in kind.unknowns]
-        rows.append([*row, constant])
+    formulas = map(Evaluator().compile, residuals)
+    rows = [linear_row(formula, kind.unknowns, point) or [None] for formula in formulas]
     if any(type(value) is not fmpq for row in rows for value in row):
         return Fingerprint("not rational")
     reduced, rank = fmpq_mat(rows).rref()

@@ -1,6 +1,5 @@
 """Where tasks run: in this process, on every core, or on a Dask cluster."""
 
-import gc
 import logging
 import multiprocessing
 import os
@@ -14,8 +13,8 @@ from concurrent.futures.process import BrokenProcessPool
 from itertools import islice
 from typing import Any, TypeVar
 
-from grader.cores import usable_cores
 from grader.errors import GraderError
+from grader.processes import collect_less_often, usable_cores
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -113,15 +112,10 @@ class ProcessPool(Executor):
         self._pool.shutdown(cancel_futures=True)
 
 
-def collect_seldom() -> None:
-    """A batch keeps most of what it makes, so looking for cycles at the usual rate is wasted."""
-    gc.set_threshold(50_000, 20, 100)
-
-
 def _follow_parent() -> None:
     """A worker leaves Ctrl-C to the main process, and does not outlive it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    collect_seldom()
+    collect_less_often()
 
     def watch() -> None:
         if parent := multiprocessing.parent_process():

@@ -4,7 +4,15 @@ from dataclasses import dataclass
 
 from flint import fmpq_mpoly
 
-from grader.maths.fractions import GENERATORS, GENS, GaveUp, Monomial, Ratio, generators_in, terms
+from grader.maths.symbolic.fractions import (
+    GENERATORS,
+    GENS,
+    GaveUp,
+    Monomial,
+    Ratio,
+    generators_in,
+    terms,
+)
 
 _FACTS_COMBINED = 2
 

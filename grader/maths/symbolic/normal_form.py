@@ -9,13 +9,13 @@ from functools import reduce
 from flint import fmpq
 
 from grader.maths import tree
-from grader.maths.atoms import Atoms
 from grader.maths.definitions import written_out
-from grader.maths.fractions import UNIT, DividesByZero, GaveUp, Ratio, product_of, terms
 from grader.maths.functions import FUNCTIONS
-from grader.maths.powers import Powers, StartAgain
-from grader.maths.probes import probes_of
+from grader.maths.numeric.probes import probes_of
 from grader.maths.scope import DOMAINS, Domain, Scope
+from grader.maths.symbolic.atoms import Atoms
+from grader.maths.symbolic.fractions import UNIT, DividesByZero, GaveUp, Ratio, product_of, terms
+from grader.maths.symbolic.powers import Powers, StartAgain
 from grader.maths.tree import Node
 
 _RESTARTS = 6

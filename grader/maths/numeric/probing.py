@@ -8,9 +8,9 @@ from typing import NamedTuple
 from flint import arb, fmpq
 
 from grader.maths import tree, values
-from grader.maths.calculus import is_infinite
-from grader.maths.evaluation import Evaluator, Point
-from grader.maths.probes import Probes
+from grader.maths.numeric.calculus import is_infinite
+from grader.maths.numeric.evaluation import Evaluator, Point
+from grader.maths.numeric.probes import Probes
 from grader.maths.tree import Node
 from grader.maths.values import START_BITS, NoValue, Value
 

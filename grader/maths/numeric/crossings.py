@@ -6,12 +6,12 @@ from itertools import groupby, pairwise
 from flint import arb, fmpq, fmpq_poly
 
 from grader.maths import tree, values
-from grader.maths.draws import Range
-from grader.maths.evaluation import Evaluator, Point
+from grader.maths.numeric.draws import Range
+from grader.maths.numeric.evaluation import Evaluator, Point
 from grader.maths.tree import Node
 from grader.maths.values import NoValue, Value
 
-Fraction = tuple[fmpq_poly, fmpq_poly]
+Quotient = tuple[fmpq_poly, fmpq_poly]
 
 _HIGHEST_DEGREE = 40
 _LARGEST_COEFFICIENT_BITS = 8192
@@ -28,7 +28,7 @@ class NotRational(Exception):
     pass
 
 
-def as_fraction_in(node: Node, variable: str, point: Point, evaluator: Evaluator) -> Fraction:
+def as_fraction_in(node: Node, variable: str, point: Point, evaluator: Evaluator) -> Quotient:
     """The formula as one polynomial in the variable over another."""
     op, args, _ = node
     if variable not in tree.free_names(node):
@@ -56,7 +56,7 @@ def as_fraction_in(node: Node, variable: str, point: Point, evaluator: Evaluator
     return top, bottom
 
 
-def _checked(top: fmpq_poly, bottom: fmpq_poly) -> Fraction:
+def _checked(top: fmpq_poly, bottom: fmpq_poly) -> Quotient:
     for part in (top, bottom):
         if len(part) > _HIGHEST_DEGREE or part.numer().height_bits() > _LARGEST_COEFFICIENT_BITS:
             raise NotRational
@@ -64,7 +64,7 @@ def _checked(top: fmpq_poly, bottom: fmpq_poly) -> Fraction:
 
 
 def real_roots(polynomial: fmpq_poly) -> list[Value]:
-    """Fractions where they are rational, and otherwise balls."""
+    """Quotients where they are rational, and otherwise balls."""
     if len(polynomial) < 2:
         return []
     if len(polynomial) == 2:

@@ -7,9 +7,10 @@ from typing import Any
 
 from flint import arb, ctx, fmpq
 
-from grader.maths import calculus, limits, tree, values
+from grader.maths import limits, tree, values
 from grader.maths.definitions import definition_of
 from grader.maths.functions import FUNCTIONS
+from grader.maths.numeric import calculus
 from grader.maths.tree import Node
 from grader.maths.values import NeedsSymbols, TooLong, Undefined, Value, shrunk, sign
 
@@ -268,7 +269,23 @@ class Evaluator:
 
 
 _COMPILERS: dict[str, Callable[[Evaluator, Node], Formula]] = {
-    **{name[1:]: method for name, method in vars(Evaluator).items()},
+    "number": Evaluator._number,
+    "name": Evaluator._name,
+    "constant": Evaluator._constant,
+    "member": Evaluator._member,
+    "neg": Evaluator._neg,
+    "add": Evaluator._add,
+    "mul": Evaluator._mul,
+    "div": Evaluator._div,
+    "pow": Evaluator._pow,
+    "call": Evaluator._call,
+    "apply": Evaluator._apply,
+    "relation": Evaluator._relation,
+    "indicator": Evaluator._indicator,
+    "piecewise": Evaluator._piecewise,
+    "integral": Evaluator._integral,
+    "derivative": Evaluator._derivative,
+    "limit": Evaluator._limit,
     **dict.fromkeys(tree.BIG_OPERATORS, Evaluator._big),
     **dict.fromkeys(("and", "or"), Evaluator._logic),
 }

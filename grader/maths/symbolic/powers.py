@@ -9,8 +9,8 @@ from math import lcm
 
 from flint import fmpq, fmpq_mpoly
 
-from grader.maths.atoms import Atoms
-from grader.maths.fractions import GENS, UNIT, GaveUp, Ratio, factored, product_of, terms
+from grader.maths.symbolic.atoms import Atoms
+from grader.maths.symbolic.fractions import GENS, UNIT, GaveUp, Ratio, factored, product_of, terms
 
 _FINEST_ROOT = 60
 _FACTORISED_BITS = 40

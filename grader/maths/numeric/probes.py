@@ -7,9 +7,9 @@ from typing import NamedTuple
 from flint import fmpq
 
 from grader.maths import tree, values
-from grader.maths.draws import Draw, Range, draw
-from grader.maths.evaluation import Evaluator, Formula, Point
 from grader.maths.notation.parser import parse, parse_condition
+from grader.maths.numeric.draws import Draw, Range, draw
+from grader.maths.numeric.evaluation import Evaluator, Formula, Point
 from grader.maths.scope import DOMAINS, Domain, Scope, Symbol
 from grader.maths.tree import Node, family_key
 from grader.maths.values import NoValue, Value

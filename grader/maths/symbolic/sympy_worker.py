@@ -8,9 +8,9 @@ from contextlib import suppress
 import sympy as sp
 
 from grader.maths import tree
-from grader.maths.probes import probes_of
+from grader.maths.numeric.probes import probes_of
 from grader.maths.scope import Scope
-from grader.maths.sympy_bridge import from_sympy, symbols_of, to_sympy
+from grader.maths.symbolic.sympy_bridge import from_sympy, symbols_of, to_sympy
 from grader.maths.tree import Node
 
 _MEMORY_BYTES = 2**30
@@ -30,16 +30,23 @@ def simplify(nodes: list[Node], scope: Scope) -> list[Node]:
     return [from_sympy(sp.simplify(expression.doit())) for expression in _expressions(nodes, scope)]
 
 
-def solve(residuals: list[Node], scope: Scope, unknowns: list[str]) -> list[dict[str, Node]] | None:
-    """The real solutions of a polynomial system, where SymPy can be trusted to find them all."""
+def solve(
+    residuals: list[Node], scope: Scope, unknowns: list[str]
+) -> tuple[list[dict[str, Node]], bool] | None:
+    """Real solutions of a rational system, and whether they are sure to be all of them."""
     symbols = [symbols_of(scope)[name] for name in unknowns]
     equations = _expressions(residuals, scope)
     if not all(equation.is_rational_function(*symbols) for equation in equations):
         return None
-    return [
+    solutions = [
         {symbol.name: from_sympy(value) for symbol, value in solution.items()}
         for solution in sp.solve(equations, symbols, dict=True)
     ]
+    try:  # `solve` silently drops the roots that have no formula. This refuses to.
+        sp.solve_poly_system([sp.numer(sp.together(e)) for e in equations], *symbols, strict=True)
+    except (NotImplementedError, sp.polys.polyerrors.UnsolvableFactorError):
+        return solutions, False
+    return solutions, True
 
 
 _TASKS: dict[str, Callable[..., object]] = {

@@ -49,12 +49,12 @@ def _start() -> "Popen[bytes]":
     from subprocess import DEVNULL, PIPE, Popen
 
     worker = _workers[os.getpid()] = Popen(
-        [sys.executable, "-m", "grader.maths.sympy_worker"],
+        [sys.executable, "-m", "grader.maths.symbolic.sympy_worker"],
         stdin=PIPE,
         stdout=PIPE,
         stderr=DEVNULL,
         # `-m` imports from the working folder first, and a student's must never be that.
-        cwd=Path(__file__).parents[2],
+        cwd=Path(__file__).parents[3],
         env={**os.environ, "PYTHONHASHSEED": "0"},
     )
     return worker

@@ -5,11 +5,12 @@ from itertools import combinations, islice, product
 
 from flint import fmpq
 
-from grader.maths import crossings, tree, values
-from grader.maths.evaluation import Evaluator, Point
+from grader.maths import tree, values
 from grader.maths.functions import FUNCTIONS
-from grader.maths.probes import Probes
-from grader.maths.subformulas import subformulas
+from grader.maths.numeric import crossings
+from grader.maths.numeric.evaluation import Evaluator, Point
+from grader.maths.numeric.probes import Probes
+from grader.maths.numeric.subformulas import subformulas
 from grader.maths.tree import Node
 from grader.maths.values import NoValue, Value
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from grader.maths import tree, values
 from grader.maths.definitions import written_out
-from grader.maths.evaluation import Evaluator, Point
 from grader.maths.functions import FUNCTIONS
+from grader.maths.numeric.evaluation import Evaluator, Point
 from grader.maths.tree import Node
 
 _MOST_WRITTEN_OUT = 200

@@ -1,0 +1,1 @@
+"""Evaluating formulas at probes, which can refute an answer."""

@@ -1,0 +1,1 @@
+"""Exact methods, which can prove an answer: a normal form, and SymPy."""
