@@ -19,11 +19,9 @@ from grader.cli.options import positive_count
 from grader.course.course import Course
 from grader.grading.text.quoting import visible
 from grader.grading.wording import counted
-from grader.processes import collect_less_often
 from grader.regrade.batch import Progress, regrade
 from grader.regrade.reporting.findings import Findings
 from grader.regrade.settings import Options
-from grader.regrade.workers.executors import collect_less_often
 
 _MOST_LINES = 10
 _REFRESH_SECONDS = 0.1
@@ -69,7 +67,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     started = time.monotonic()
-    collect_less_often()
     options = Options(
         args.export,
         args.assignment,
