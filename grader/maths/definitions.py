@@ -16,7 +16,9 @@ def definition_of(function: str) -> Node:
 
 
 def written_out(node: Node) -> Node:
-    """One call replaced by its definition. `max(a, b, c)` is `max(max(a, b), c)`."""
-    *earlier, last = node.args
-    args = (call(node.label, *earlier), last) if len(earlier) > 1 else node.args
+    """One call replaced by its definition. `max(a, b, c)` is `max(a, max(b, c))`."""
+    args, half = node.args, len(node.args) // 2
+    if len(args) > 2:
+        halves = args[:half], args[half:]
+        args = tuple(part[0] if len(part) == 1 else call(node.label, *part) for part in halves)
     return substitute(definition_of(node.label), dict(zip("xy", args, strict=False)))

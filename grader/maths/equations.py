@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from flint import arb, fmpq
 
-from grader.maths import tree, values
+from grader.maths import limits, tree, values
 from grader.maths.comparison import Comparison, Match, compare, remembered
 from grader.maths.numeric import crossings
 from grader.maths.numeric.draws import MODERATE_ROWS, ROWS
@@ -53,7 +53,7 @@ class LinearReport(NamedTuple):
 def check_linear(
     reference: Sequence[Node], answer: Sequence[Node], unknowns: Sequence[str], scope: Scope
 ) -> LinearReport | None:
-    """Row-reduce at generic values of the other names. None if either side is not linear."""
+    """Row-reduce at generic values of the other names. None if that cannot settle it."""
     equations = [*reference, *answer]
     if any(degree(equation, frozenset(unknowns)) > 1 for equation in equations):
         return None
@@ -63,7 +63,10 @@ def check_linear(
     reports = []
     with values.precision(_BITS):
         for point in points[:3] + points[-6:] * bool(parameters):
-            rows = [linear_row(formula, unknowns, point) for formula in formulas]
+            try:
+                rows = [linear_row(formula, unknowns, point) for formula in formulas]
+            except NoValue:
+                return None
             known = [row for row in rows[: len(reference)] if row]
             if len(known) < len(reference):
                 continue
@@ -81,7 +84,7 @@ def linear_row(formula: Formula, unknowns: Sequence[str], point: Point) -> list[
     try:
         constant = formula(origin)
         return [*(formula({**origin, name: fmpq(1)}) - constant for name in unknowns), constant]
-    except NoValue:
+    except values.Undefined:
         return None
 
 
@@ -149,6 +152,9 @@ def same_roots(
     probes, equations = probes_of(scope), [*reference, *answer]
     names = set().union(*map(tree.free_names, equations))
     rows = 1 if len(names) == 1 else MODERATE_ROWS if solvable_only else ROWS // 2
+    if not all(_is_rational(e, name, scope) for e in equations for name in unknowns):
+        # Scanning for roots costs thousands of evaluations, so larger equations get fewer probes.
+        rows = min(rows, limits.SCANNED_NODES // sum(1 for e in equations for _ in tree.walk(e)))
     shared = 0
     with values.precision(_BITS):
         sides = [list(map(Evaluator().compile, side)) for side in (reference, answer)]
@@ -173,15 +179,15 @@ def same_roots(
         return Comparison(Match.SAME, Evidence.SYMBOLIC, "They are the same equation, rearranged.")
     if shared:
         return Comparison(Match.SAME, Evidence.NUMERIC, "They have the same roots at every probe.")
-    if len(names) == 1 and all(map(_is_rational, equations)):
+    if len(names) == 1 and all(_is_rational(equation, min(names), scope) for equation in equations):
         return Comparison(Match.SAME, Evidence.NUMERIC, "Neither has a real solution.")
     return _UNDECIDED
 
 
-def _is_rational(node: Node) -> bool:
+def _is_rational(node: Node, unknown: str, scope: Scope) -> bool:
     """All the roots of a modest rational function are found. Others' may be missed."""
     try:
-        crossings.as_fraction_in(node, min(tree.free_names(node), default=""), {}, Evaluator())
+        crossings.as_fraction_in(node, unknown, probes_of(scope).row(0) or {}, Evaluator())
     except (crossings.NotRational, NoValue):
         return False
     return True

@@ -12,6 +12,8 @@ STEPS = 250_000
 """Operations spent inside sums and products, over all the probes of one comparison."""
 CALCULUS_STEPS = 600_000
 """The same for integrals, infinite sums and derivatives."""
+SCANNED_NODES = 200
+"""The size of two equations whose roots must be searched for, times the probes that they get."""
 PRECISION_BITS = 16_384
 SYMPY_SECONDS = 15
 """The one clock. Running out leaves a numeric verdict standing, or gives `review`."""

@@ -102,6 +102,11 @@ def test_input_past_a_limit_is_refused(answer, note):
     assert (verdict.status, verdict.note) == ("invalid", note)
 
 
+def test_a_long_list_of_arguments_is_no_crash():
+    answer = f"x + 0*max({', '.join(f'x + {n}' for n in range(400))})"
+    assert judge_pair("x", answer, {}).status == "correct"
+
+
 def test_one_answer_leaves_nothing_behind_for_the_next():
     verdicts = [judge_pair("1 - p", a, {"p": "probability"}) for a in ("sqrt(p-2)", "1-p")]
     assert [verdict.status for verdict in verdicts] == ["incorrect", "correct"]

@@ -14,6 +14,7 @@ from grader.maths.values import NoValue, Value
 Quotient = tuple[fmpq_poly, fmpq_poly]
 
 _HIGHEST_DEGREE = 40
+_MOST_CROSSINGS = 12
 _LARGEST_COEFFICIENT_BITS = 8192
 _ONE, _X = fmpq_poly([1]), fmpq_poly([0, 1])
 _POWERS = (-60, -30, -12, -9, -6, -4, 4, 5, 6, 9, 12, 30, 60)
@@ -105,9 +106,9 @@ def scanned(
         grid += [within.high - (within.high - within.low) * size for size in _SIZES if size < 1]
     sides = [(at, side(at)) for at in sorted(filter(within.holds, grid))]
     found: list[Value] = []
-    for (low, below), (high, above) in pairwise(sides):
-        if below == above:
-            continue
+    changes = [(a, b) for a, b in pairwise(sides) if a[1] != b[1]]
+    nearest = sorted(changes, key=lambda change: abs(change[0][0]))[:_MOST_CROSSINGS]
+    for (low, below), (high, above) in nearest:
         if 0 in (below, above):
             found.append(low if below == 0 else high)
             continue
