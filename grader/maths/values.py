@@ -4,6 +4,7 @@ import math
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any, TypeAlias
 
 from flint import arb, ctx, fmpq, fmpz
@@ -16,6 +17,8 @@ Value: TypeAlias = Any
 START_BITS = 192
 EXACT_BITS = 4096
 EXACT_FACTORIALS = 500
+ON_A_KINK = ContextVar("on_a_kink", default=False)
+"""Set at an irrational point that is known to be a tie, which balls alone can never show."""
 _HUGE = arb(10) ** limits.MAGNITUDE_DIGITS
 _HUGE_EXPONENT = arb(2) ** 128
 _precision_lock = threading.RLock()
@@ -65,7 +68,7 @@ def sign(value: Value) -> int:
         return 1
     if value < 0:
         return -1
-    if value == 0:
+    if value == 0 or ON_A_KINK.get():
         return 0
     raise Imprecise
 
@@ -134,8 +137,11 @@ def log(value: Value) -> arb:
 
 
 def sqrt(value: Value) -> Value:
-    if sign(value) < 0:
+    side = sign(value)
+    if side < 0:
         raise Undefined
+    if side == 0:
+        return fmpq(0)
     if type(value) is fmpq and (value.p * value.q).is_square():
         return value.sqrt()
     return arb(value).sqrt()
@@ -217,6 +223,8 @@ def floor(value: Value) -> Value:
     if type(value) is fmpq:
         return fmpq(value.floor())
     whole = as_integer(value.floor())
+    if whole is None and ON_A_KINK.get() and value.rad() < 2**-20:
+        whole = as_integer(value.upper().floor())
     if whole is None:
         raise Imprecise
     return fmpq(whole)

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator
 from itertools import combinations, islice, product
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from grader.maths import tree, values
 from grader.maths.functions import FUNCTIONS
 from grader.maths.numeric import crossings
 from grader.maths.numeric.evaluation import Evaluator, Point
 from grader.maths.numeric.probes import Probes
+from grader.maths.numeric.probing import KINK
 from grader.maths.numeric.subformulas import subformulas
 from grader.maths.tree import Node
 from grader.maths.values import NoValue, Value
@@ -85,6 +86,8 @@ def aimed_points(
             for key, zeros in _zeros(node, kinks.get(node, False), point, probes, scan):
                 found.setdefault(key, []).extend(zeros)
         yield from _points(found, point, row, probes)
+        if kinks and not probes.definitions:
+            yield from _irrational_points(found, point, row, probes)
 
 
 def _zeros(
@@ -141,6 +144,18 @@ def _points(
             together = islice(product(*options), _MOST_PAIRINGS)
             moves += [dict(zip(crossed, chosen, strict=True)) for chosen in together]
     yield from moved_points(moves, point, row, probes)
+
+
+def _irrational_points(
+    found: dict[str, list[Value]], point: Point, row: int, probes: Probes
+) -> Iterator[Point]:
+    """`x < pi` and `x <= pi` differ only at a point that no fraction reaches."""
+    for key in sorted(found.keys() & probes.scope.scalars.keys()):
+        for zero in found[key][:_MOST_KINKS]:
+            if type(zero) is not fmpq or zero.height_bits() > values.START_BITS // 2:
+                centre = arb(zero).mid().fmpq() if abs(values.bit_size(zero)) < 200 else None
+                if centre and (moved := probes.moved(point, row, {key: centre})):
+                    yield {**moved, key: zero + arb(0, abs(centre) / 2**90), KINK: key}
 
 
 def moved_points(

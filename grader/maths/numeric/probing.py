@@ -14,6 +14,8 @@ from grader.maths.numeric.probes import Probes
 from grader.maths.tree import Node
 from grader.maths.values import START_BITS, NoValue, Value
 
+KINK = "#kink"
+"""In a point, the name whose value is a ball around an irrational kink."""
 AGREEMENT_BITS = 110
 _TIGHT = arb(2) ** -AGREEMENT_BITS
 _RAISED_BITS = (768, 3072)
@@ -56,6 +58,10 @@ class Prober:
         """Try points in turn, until one shows a difference."""
         with values.precision(bits):
             for point in points:
+                if KINK in point:
+                    if found := self._at_kink(point):
+                        return found
+                    continue
                 finding, expected, given = self._probe(point, bits)
                 if finding is Finding.IMPRECISE:
                     finding, expected, given = self._with_more_bits(point, bits)
@@ -68,6 +74,19 @@ class Prober:
                     return Counterexample(point, expected, given)
                 self.findings[finding] += 1
         return None
+
+    def _at_kink(self, point: Point) -> Counterexample | None:
+        """Take what is too close to call as a tie, provided that nothing is so on either side."""
+        key = point[KINK]
+        beside = ({**point, key: point[key].mid().fmpq() * (1 + fmpq(n, 2**30))} for n in (1, -1))
+        if any(self._probe(near, START_BITS)[0] is not Finding.AGREES for near in beside):
+            return None
+        before = values.ON_A_KINK.set(True)
+        try:
+            finding, expected, given = self._probe(point, START_BITS)
+        finally:
+            values.ON_A_KINK.reset(before)
+        return Counterexample(point, expected, given) if finding is Finding.DIFFERS else None
 
     def _with_more_bits(self, point: Point, tried: int) -> tuple[Finding, Value, Value]:
         """Cancellation widens the balls. More bits narrow them again."""

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from grader.maths import tree, values
+from flint import arb
+
+from grader.maths import limits, tree, values
 from grader.maths.definitions import written_out
 from grader.maths.functions import FUNCTIONS
 from grader.maths.numeric.evaluation import Evaluator, Point
@@ -45,8 +47,13 @@ def spread_at(point: Point, nodes: Iterable[Node], evaluator: Evaluator) -> int:
     for quantity in quantities:
         try:
             value = evaluator.compile(quantity)(point)
-            if not values.may_be_zero(value):
-                spread = max(spread, abs(values.bit_size(value)))
+            # A ball around zero is rounding error, unless it is far too small to be that.
+            blurred = values.may_be_zero(value)
+            bits = abs(values.bit_size(arb(value).rad() if blurred else value))
+            if not blurred or bits > limits.PRECISION_BITS:
+                spread = max(spread, bits)
+        except values.TooLarge:
+            return limits.PRECISION_BITS
         except values.NoValue:
             continue
     return spread
