@@ -14,7 +14,7 @@ from grader.maths.numeric.draws import FAR_ROWS, MODERATE_ROWS, ROWS
 from grader.maths.numeric.evaluation import Point
 from grader.maths.numeric.probes import describe_point, probes_of
 from grader.maths.numeric.probing import Counterexample, Finding, Prober
-from grader.maths.numeric.subformulas import spread_at
+from grader.maths.numeric.subformulas import inner_quantities, spread_at
 from grader.maths.printing import plain
 from grader.maths.scope import Scope
 from grader.maths.symbolic import sympy_client
@@ -97,6 +97,10 @@ def representatives(nodes: list[Node], scope: Scope) -> list[Node]:
         equal = (seen for seen in dict.fromkeys(first.values()) if compare(seen, node, scope).same)
         first[node] = next(equal, node)
     return [first[node] for node in nodes]
+
+
+def _is_within_reach(point_and_bits: tuple[Point, int]) -> bool:
+    return point_and_bits[1] <= limits.PRECISION_BITS
 
 
 class _Comparer:
@@ -221,13 +225,11 @@ class _Comparer:
             if (found and found.given is not None) or self._reaches_far():
                 return _UNSETTLED if self.worked_out else self._by_sympy()
         elif not self.slow:
-            calmest, bits = self._calmest_point()
-            points = [calmest, *(p for p in prober.agreed[:2] if p is not calmest)]
-            points += prober.agreed[self.standard :]
-            unseen |= bits > limits.PRECISION_BITS
-            found = prober.search(self._at_literals()) or prober.search(
-                points, bits if bits <= limits.PRECISION_BITS else _FINE_BITS
-            )
+            points, hidden = self._fine_points()
+            unseen |= hidden
+            found = prober.search(self._at_literals())
+            for point, bits in points:
+                found = found or prober.search([point], bits)
             if found:
                 return self._refuted(found)
         if (unseen or PROVE_WITH_SYMPY.get()) and not self.worked_out:
@@ -242,18 +244,19 @@ class _Comparer:
             Match.SAME, Evidence.NUMERIC, f"They agree at {where}; no proof was found."
         )
 
-    def _calmest_point(self) -> tuple[Point, int]:
-        """A point at which few bits are enough to see every quantity, and how many those are."""
-        nodes, base = (
-            (self.reference, self.answer),
-            _FINE_BITS if self.names else _FINE_CONSTANT_BITS,
+    def _fine_points(self) -> tuple[list[tuple[Point, int]], bool]:
+        """Points to repeat with the bits that each needs, and whether those are past the limit."""
+        prober, base = self.prober, _FINE_BITS if self.names else _FINE_CONSTANT_BITS
+        quantities = inner_quantities((self.reference, self.answer), prober.evaluator)
+        standard, aimed = (
+            ((point, base + 2 * spread_at(point, quantities)) for point in points)
+            for points in (prober.agreed[: self.standard], prober.agreed[self.standard :])
         )
-        options = []
-        for point in self.prober.agreed:
-            options.append((point, base + 2 * spread_at(point, nodes, self.prober.evaluator)))
-            if options[-1][1] <= 2 * base:
-                break
-        return min(options, key=lambda option: option[1])
+        first_two = list(islice(filter(_is_within_reach, standard), 2))
+        at_kinks = list(aimed)
+        reachable = list(filter(_is_within_reach, at_kinks))
+        hidden = not (first_two or reachable) or 2 * len(reachable) < len(at_kinks)
+        return first_two + reachable, hidden
 
     def _at_literals(self) -> Iterator[Point]:
         """A smooth step or a narrow peak sits near a number that the formula mentions."""

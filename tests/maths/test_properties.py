@@ -89,7 +89,7 @@ TEMPLATES = [
     "({} * {})",
     "({} / (1 + {}**2))",
     "({} / ({} + y*pi))",
-    "({} + {})**2",
+    "(({} + {})**2)",
     "(y**sin({} + {}))",
     "exp(-{}**2/(1 + {}**2))",
     "log(y + {}**2 * {}**2)",
@@ -109,7 +109,11 @@ formulas = st.recursive(
 @seeded
 @given(formulas, st.sampled_from([sp.expand, sp.factor, sp.together]))
 def test_sympys_rewrites_are_correct(formula, rewrite):
-    rewritten = str(rewrite(sp.sympify(formula, SYMBOLS)))
+    expression = sp.sympify(formula, SYMBOLS)
+    if rewrite is sp.factor:  # SymPy can take hours over a high degree.
+        parts = (part for part in sp.fraction(sp.together(expression)) if part.free_symbols)
+        assume(all(part.as_poly() is None or part.as_poly().total_degree() < 13 for part in parts))
+    rewritten = str(rewrite(expression))
     assume(len(rewritten) < 1500)
     verdict = judge_pair(formula, rewritten, DOMAINS)
     assert verdict.status is Status.CORRECT, (formula, rewritten, verdict)
@@ -123,15 +127,17 @@ MUTATIONS = [
 POINTS = [("0.7", "1.3", "0.4", "3"), ("-2.1", "0.2", "0.9", "1"), ("2500", "1e-30", "0.1", "77")]
 
 
-def modest_exp(value):
-    """A tower of exponentials would keep mpmath busy for hours."""
-    assume(abs(value) < 1e8)
-    return mpmath.exp(value)
+def only_where(condition, function):
+    """Complex values and towers of exponentials would keep mpmath busy for hours."""
+    return lambda value: assume(condition(value)) and function(value)
 
 
 def mpmath_value(formula, point):
     names = {**vars(mpmath), "Abs": abs, "Max": max, "Min": min, "tiny": mpmath.mpf("1e-25")}
-    names["exp"] = modest_exp
+    names |= {name: only_where(lambda v: v > 0, names[name]) for name in ("log", "sqrt", "gamma")}
+    names |= {
+        name: only_where(lambda v: abs(v) < 1e8, names[name]) for name in ("exp", "sin", "cos")
+    }
     exact = re.sub(r"\d+", r"mpf(\g<0>)", formula)
     return eval(exact, names | dict(zip(DOMAINS, map(mpmath.mpf, point), strict=True)))
 

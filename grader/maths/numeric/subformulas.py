@@ -7,7 +7,7 @@ from flint import arb
 from grader.maths import limits, tree, values
 from grader.maths.definitions import written_out
 from grader.maths.functions import FUNCTIONS
-from grader.maths.numeric.evaluation import Evaluator, Point
+from grader.maths.numeric.evaluation import Evaluator, Formula, Point
 from grader.maths.tree import Node
 
 _MOST_WRITTEN_OUT = 200
@@ -34,8 +34,8 @@ def subformulas(node: Node) -> Iterator[Node]:
             pending += node.args
 
 
-def spread_at(point: Point, nodes: Iterable[Node], evaluator: Evaluator) -> int:
-    """How many bits lie between 1 and the largest or smallest quantity inside the formulas."""
+def inner_quantities(nodes: Iterable[Node], evaluator: Evaluator) -> list[Formula]:
+    """The values inside the formulas whose sizes say how much precision a difference needs."""
     quantities: set[Node] = set()
     for part in (part for node in nodes for part in subformulas(node)):
         if part.op in ("add", "call", "pow"):
@@ -43,10 +43,15 @@ def spread_at(point: Point, nodes: Iterable[Node], evaluator: Evaluator) -> int:
         if part.op == "call" and (order := FUNCTIONS[part.label].saturates):
             size = tree.power(tree.call("abs", part.args[0]), tree.number(order))
             quantities.add(tree.call("exp", tree.mul(tree.number(-2 // order), size)))
+    return list(map(evaluator.compile, sorted(quantities)))
+
+
+def spread_at(point: Point, quantities: list[Formula]) -> int:
+    """How many bits lie between 1 and the largest or smallest of the quantities."""
     spread = 0
     for quantity in quantities:
         try:
-            value = evaluator.compile(quantity)(point)
+            value = quantity(point)
             # A ball around zero is rounding error, unless it is far too small to be that.
             blurred = values.may_be_zero(value)
             bits = abs(values.bit_size(arb(value).rad() if blurred else value))
