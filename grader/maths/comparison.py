@@ -227,7 +227,8 @@ class _Comparer:
         elif not self.slow:
             points, hidden = self._fine_points()
             unseen |= hidden
-            found = prober.search(self._at_literals())
+            far = kinks.aimed_points(self.reference, self.answer, self.probes, far=True)
+            found = prober.search(self._at_literals()) or prober.search(far, _FINE_BITS)
             for point, bits in points:
                 found = found or prober.search([point], bits)
             if found:

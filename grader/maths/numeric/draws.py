@@ -19,6 +19,7 @@ _STYLES = (
     *("tiny", "huge"),
 )
 FAR_ROWS = (_STYLES.index("small"), _STYLES.index("large"))
+EXTREME_ROWS = (_STYLES.index("tiny"), _STYLES.index("huge"))
 _MIXED = ("moderate", "moderate", "special", "small", "large")
 _PRIME = 1009
 

@@ -8,6 +8,7 @@ from flint import arb, fmpq
 from grader.maths import tree, values
 from grader.maths.functions import FUNCTIONS
 from grader.maths.numeric import crossings
+from grader.maths.numeric.draws import EXTREME_ROWS
 from grader.maths.numeric.evaluation import Evaluator, Point
 from grader.maths.numeric.probes import Probes
 from grader.maths.numeric.probing import KINK
@@ -64,19 +65,22 @@ def _is_monomial(node: Node) -> bool:
 
 
 def aimed_points(
-    reference: Node, answer: Node, probes: Probes, shared_edges: bool = False
+    reference: Node, answer: Node, probes: Probes, shared_edges: bool = False, far: bool = False
 ) -> Iterator[Point]:
-    """`shared_edges` also looks past the reference's own edges, to find where it is defined."""
+    """`shared_edges` also looks past the reference's own edges, to find where it is defined.
+
+    `far` starts from tiny and huge values, where one kink may stop masking another.
+    """
     (kinks, own_edges), (more_kinks, edges) = _watched(reference), _watched(answer)
     kinks |= {node: every or kinks.get(node, False) for node, every in more_kinks.items()}
     watched = {**edges, **own_edges} if shared_edges else edges.keys() ^ own_edges.keys()
     new_edges = [
         edge for edge in (*edges, *own_edges) if edge in watched and not _is_monomial(edge)
     ]
-    if not kinks and not new_edges:
+    if len(kinks) < 2 if far else not (kinks or new_edges):
         return
     hints = crossings.literals(reference, answer) if kinks or shared_edges else []
-    for row in (0, 2) if kinks else (0,):
+    for row in EXTREME_ROWS if far else (0, 2) if kinks else (0,):
         point = probes.row(row)
         if point is None:
             continue
