@@ -1,5 +1,6 @@
 """Are two formulas equal over a domain? Numbers refute, symbols prove."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from enum import Enum
@@ -231,7 +232,7 @@ class _Comparer:
             found = prober.search(self._at_literals()) or prober.search(far, _FINE_BITS)
             for point, bits in points:
                 found = found or prober.search([point], bits)
-            if found:
+            if found := found or self._without_shared_terms():
                 return self._refuted(found)
         if (unseen or PROVE_WITH_SYMPY.get()) and not self.worked_out:
             settled = self._by_sympy(simplify=True)
@@ -245,6 +246,16 @@ class _Comparer:
             Match.SAME, Evidence.NUMERIC, f"They agree at {where}; no proof was found."
         )
 
+    def _without_shared_terms(self) -> Counterexample | None:
+        """A term of both sums can swamp the rest at a kink, however many bits there are."""
+        nodes = self.reference, self.answer
+        ours, theirs = (Counter(node.args if node.op == "add" else [node]) for node in nodes)
+        aimed = self.prober.agreed[self.standard :]
+        if not (aimed and ours & theirs):
+            return None
+        left, right = (tree.add(tree.ZERO, *r.elements()) for r in (ours - theirs, theirs - ours))
+        return Prober(left, right, self.probes).search(aimed)
+
     def _fine_points(self) -> tuple[list[tuple[Point, int]], bool]:
         """Points to repeat with the bits that each needs, and whether those are past the limit."""
         prober, base = self.prober, _FINE_BITS if self.names else _FINE_CONSTANT_BITS
@@ -256,8 +267,10 @@ class _Comparer:
         first_two = list(islice(filter(_is_within_reach, standard), 2))
         at_kinks = list(aimed)
         reachable = list(filter(_is_within_reach, at_kinks))
-        hidden = not (first_two or reachable) or 2 * len(reachable) < len(at_kinks)
-        return first_two + reachable, hidden
+        # Aiming starts from the first point, so only blame the kinks if that one was in reach.
+        from_kinks = bool(first_two) and first_two[0][0] is prober.agreed[0]
+        mostly_hidden = from_kinks and 2 * len(reachable) < len(at_kinks)
+        return first_two + reachable, mostly_hidden or not (first_two or reachable)
 
     def _at_literals(self) -> Iterator[Point]:
         """A smooth step or a narrow peak sits near a number that the formula mentions."""

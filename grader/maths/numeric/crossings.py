@@ -15,6 +15,8 @@ Quotient = tuple[fmpq_poly, fmpq_poly]
 
 _HIGHEST_DEGREE = 40
 _MOST_CROSSINGS = 12
+_OUT_OF_REACH = 2
+"""Not a sign: the value is past a limit, which marks no crossing."""
 _LARGEST_COEFFICIENT_BITS = 8192
 _ONE, _X = fmpq_poly([1]), fmpq_poly([0, 1])
 _POWERS = (-60, -30, -12, -9, -6, -4, 4, 5, 6, 9, 12, 30, 60)
@@ -98,15 +100,19 @@ def scanned(
             return values.sign(formula(moving))
         except values.Imprecise:
             return 0
-        except NoValue:
+        except values.Undefined:
             return None
+        except NoValue:
+            return _OUT_OF_REACH
 
     grid = [*_GRID, *hints]
     if within.low is not None and within.high is not None:
         grid += [within.high - (within.high - within.low) * size for size in _SIZES if size < 1]
     sides = [(at, side(at)) for at in sorted(filter(within.holds, grid))]
     found: list[Value] = []
-    changes = [(a, b) for a, b in pairwise(sides) if a[1] != b[1]]
+    changes = [
+        (a, b) for a, b in pairwise(sides) if a[1] != b[1] and _OUT_OF_REACH not in (a[1], b[1])
+    ]
     nearest = sorted(changes, key=lambda change: abs(change[0][0]))[:_MOST_CROSSINGS]
     for (low, below), (high, above) in nearest:
         if 0 in (below, above):
