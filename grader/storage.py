@@ -1,7 +1,6 @@
 """Reading people's files as text, and writing files so that a crash never leaves half of one."""
 
 import os
-import uuid
 from pathlib import Path
 
 import webencodings
@@ -31,7 +30,7 @@ def write_atomically(path: Path, content: str | bytes, mode: int = 0o666) -> Non
     if path.is_relative_to("/dev"):  # Nor must the link /dev/stdout.
         path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}")
+    draft = path.with_name(f".{path.name}.{os.urandom(16).hex()}")
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(data)
