@@ -75,7 +75,7 @@ _ROWS = (
     Function("sqrt", "", values.sqrt, "x^(1/2)", latex=r"\sqrt{#}", edges=(0,)),
     Function("cbrt", definition="sign(x)*abs(x)^(1/3)", latex=r"\sqrt[3]{#}"),
     Function("abs", "fabs absolute", abs, sympy="Abs", latex=r"\left|#\right|", kinks="zero"),
-    Function("sign", "sgn signum", lambda x: fmpq(sign(x)), sympy="sign", kinks="zero"),
+    Function("sign", "sgn signum", lambda x: fmpq(values.side_of_kink(x)), sympy="sign", kinks="zero"),
     Function("Heaviside", definition="(1 + sign(x))/2"),
     Function("floor", "", values.floor, sympy="floor", kinks="integers",
              latex=r"\left\lfloor #\right\rfloor"),

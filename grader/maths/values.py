@@ -68,9 +68,14 @@ def sign(value: Value) -> int:
         return 1
     if value < 0:
         return -1
-    if value == 0 or ON_A_KINK.get():
+    if value == 0:
         return 0
     raise Imprecise
+
+
+def side_of_kink(value: Value) -> int:
+    """The sign, for a function or a condition that jumps at zero."""
+    return 0 if ON_A_KINK.get() and may_be_zero(value) else sign(value)
 
 
 def may_be_zero(value: Value) -> bool:
@@ -137,11 +142,8 @@ def log(value: Value) -> arb:
 
 
 def sqrt(value: Value) -> Value:
-    side = sign(value)
-    if side < 0:
+    if sign(value) < 0:
         raise Undefined
-    if side == 0:
-        return fmpq(0)
     if type(value) is fmpq and (value.p * value.q).is_square():
         return value.sqrt()
     return arb(value).sqrt()

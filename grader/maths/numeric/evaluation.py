@@ -12,7 +12,7 @@ from grader.maths.definitions import definition_of
 from grader.maths.functions import FUNCTIONS
 from grader.maths.numeric import calculus
 from grader.maths.tree import Node
-from grader.maths.values import NeedsSymbols, TooLong, Undefined, Value, shrunk, sign
+from grader.maths.values import NeedsSymbols, TooLong, Undefined, Value, shrunk
 
 Point = dict[str, Any]
 """Names to values, `family_key`s to lists of values, and unknown functions to callables."""
@@ -147,7 +147,7 @@ class Evaluator:
     def _relation(self, node: Node) -> Formula:
         left, right = map(self.compile, node.args)
         orders = _ORDERS[node.label]
-        return lambda point: sign(left(point) - right(point)) in orders
+        return lambda point: values.side_of_kink(left(point) - right(point)) in orders
 
     def _logic(self, node: Node) -> Formula:
         parts, combine = list(map(self.compile, node.args)), all if node.op == "and" else any

@@ -90,7 +90,7 @@ def aimed_points(
             for key, zeros in _zeros(node, kinks.get(node, False), point, probes, scan):
                 found.setdefault(key, []).extend(zeros)
         yield from _points(found, point, row, probes)
-        if kinks and not probes.definitions:
+        if kinks and not (far or probes.definitions):  # Tiny values put distinct kinks too close.
             yield from _irrational_points(found, point, row, probes)
 
 
