@@ -18,6 +18,7 @@ from grader.maths.numeric.probes import describe_point, probes_of
 from grader.maths.rounding import constant_value
 from grader.maths.scope import Scope
 from grader.maths.symbolic import sympy_client
+from grader.maths.symbolic.curves import turning_lines
 from grader.maths.symbolic.normal_form import proves_equal
 from grader.maths.tree import Node
 from grader.maths.values import NoValue, Value
@@ -149,7 +150,7 @@ def same_roots(
 
     `solvable_only` skips the probes at which the reference has no solution in the domain.
     """
-    probes, equations = probes_of(scope), [*reference, *answer]
+    equations = [*reference, *answer]
     names = set().union(*map(tree.free_names, equations))
     rows = 1 if len(names) == 1 else MODERATE_ROWS if solvable_only else ROWS // 2
     if not all(_is_rational(e, name, scope) for e in equations for name in unknowns):
@@ -158,17 +159,17 @@ def same_roots(
     shared = 0
     with values.precision(_BITS):
         sides = [list(map(Evaluator().compile, side)) for side in (reference, answer)]
-        for unknown, row in product(unknowns, range(rows)):
-            base = probes.row(row) or {}
-            roots = _candidates(equations, unknown, base, scope) if base else ()
+        lines = _lines(equations, unknowns, rows, scope, aimed=not solvable_only)
+        for unknown, base, is_special in lines:
+            roots = _candidates(equations, unknown, base, scope)
             points = [{**base, unknown: root} for root in roots]
-            truths = [_truths(sides, point) for point in points]
+            truths = [_truths(sides, point, unknown) for point in points]
             if solvable_only and not any(ours for ours, _ in truths):
                 continue
             for point, (ours, theirs) in zip(points, truths, strict=True):
                 shared += bool(ours and theirs)
                 # At a special point, such as n = 0 in k/n, a missing value is only a hole.
-                is_hole = None in (ours, theirs) and row >= MODERATE_ROWS
+                is_hole = None in (ours, theirs) and is_special
                 if bool(ours) != bool(theirs) and not is_hole:
                     where = describe_point(point, names)
                     text = f"At {where} only the {'reference' if ours else 'answer'} holds."
@@ -182,6 +183,22 @@ def same_roots(
     if len(names) == 1 and all(_is_rational(equation, min(names), scope) for equation in equations):
         return Comparison(Match.SAME, Evidence.NUMERIC, "Neither has a real solution.")
     return _UNDECIDED
+
+
+def _lines(
+    equations: list[Node], unknowns: Sequence[str], rows: int, scope: Scope, aimed: bool
+) -> Iterator[tuple[str, Point, bool]]:
+    """An unknown to solve for, a point for the other names, and whether that point is special."""
+    probes = probes_of(scope)
+    for unknown, row in product(unknowns, range(rows)):
+        if base := probes.row(row):
+            yield unknown, base, row >= MODERATE_ROWS
+    if aimed and len(equations) == 2 and (base := probes.row(0)):
+        for unknown in unknowns:
+            for line in turning_lines(equations[0], equations[1], unknown, scope):
+                centre = {name: values.as_fraction(value) for name, value in line.items()}
+                if moved := probes.moved(base, 0, centre):
+                    yield unknown, moved | line, True
 
 
 def _is_rational(node: Node, unknown: str, scope: Scope) -> bool:
@@ -220,15 +237,15 @@ def _candidates(equations: list[Node], unknown: str, point: Point, scope: Scope)
         yield root if exact else root + arb(0, abs(arb(root)).upper() / 2**_ROOT_BITS)
 
 
-def _truths(sides: list[list[Formula]], point: Point) -> list[bool | None]:
+def _truths(sides: list[list[Formula]], point: Point, unknown: str) -> list[bool | None]:
     """Whether each side holds, or None where it has no value. A blurred point tells nothing."""
     try:
-        return [_holds(side, point) for side in sides]
+        return [_holds(side, point, unknown) for side in sides]
     except values.Imprecise:
         return [False, False]
 
 
-def _holds(side: list[Formula], point: Point) -> bool | None:
+def _holds(side: list[Formula], point: Point, unknown: str) -> bool | None:
     try:
         residuals = [arb(formula(point)) for formula in side]
     except values.Undefined:
@@ -237,6 +254,16 @@ def _holds(side: list[Formula], point: Point) -> bool | None:
         raise values.Imprecise from None
     if not all(map(values.may_be_zero, residuals)):
         return False
-    if not all(residual.rad() < _SHARP for residual in residuals):
-        raise values.Imprecise
+    for formula, residual in zip(side, residuals, strict=True):
+        if not (residual.rad() < _SHARP or _is_steep(formula, point, unknown, residual)):
+            raise values.Imprecise
     return True
+
+
+def _is_steep(formula: Formula, point: Point, unknown: str, residual: Value) -> bool:
+    """Among huge values a root leaves a wide ball, though one far smaller than those beside it."""
+    try:
+        beside = formula({**point, unknown: point[unknown] * (1 + _SHARP)})
+    except NoValue:
+        return False
+    return bool(residual.rad() < abs(beside) * _SHARP)

@@ -1,7 +1,10 @@
 """Where a formula is zero, or changes sign, as one name varies and the others stay put."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import cache
 from itertools import groupby, pairwise
+from operator import itemgetter
 
 from flint import arb, fmpq, fmpq_poly
 
@@ -15,6 +18,7 @@ Quotient = tuple[fmpq_poly, fmpq_poly]
 
 _HIGHEST_DEGREE = 40
 _MOST_CROSSINGS = 12
+_MOST_DIPS, _DIP_STEPS = 4, 60
 _OUT_OF_REACH = 2
 """Not a sign: the value is past a limit, which marks no crossing."""
 _LARGEST_COEFFICIENT_BITS = 8192
@@ -94,10 +98,14 @@ def scanned(
     """Sign changes found on a wide grid, each narrowed to a ball of `bits` significant bits."""
     formula, moving = evaluator.compile(node), dict(point)
 
-    def side(at: fmpq) -> int | None:
+    @cache
+    def height(at: fmpq) -> Value:
         moving[variable] = at
+        return formula(moving)
+
+    def side(at: fmpq) -> int | None:
         try:
-            return values.sign(formula(moving))
+            return values.sign(height(at))
         except values.Imprecise:
             return 0
         except values.Undefined:
@@ -108,7 +116,8 @@ def scanned(
     grid = [*_GRID, *hints]
     if within.low is not None and within.high is not None:
         grid += [within.high - (within.high - within.low) * size for size in _SIZES if size < 1]
-    sides = [(at, side(at)) for at in sorted(filter(within.holds, grid))]
+    sides = [(at, side(at)) for at, _ in groupby(sorted(filter(within.holds, grid)))]
+    sides = sorted(sides + [(at, side(at)) for at in _dips(sides, height)], key=itemgetter(0))
     found: list[Value] = []
     changes = [
         (a, b) for a, b in pairwise(sides) if a[1] != b[1] and _OUT_OF_REACH not in (a[1], b[1])
@@ -125,6 +134,28 @@ def scanned(
             low, high = (middle, high) if here == below else (low, middle)
         found.append(arb(low).union(arb(high)) if side(middle) != 0 else middle)
     return found
+
+
+def _dips(sides: list[tuple[fmpq, int | None]], height: Callable[[fmpq], Value]) -> Iterator[fmpq]:
+    """Points past zero between two grid points, where the curve turns back before the next one."""
+    valleys = [
+        (low, middle, high)
+        for (low, a), (middle, b), (high, c) in zip(sides, sides[1:], sides[2:], strict=False)
+        if a == b == c in (1, -1) and abs(height(low)) > abs(height(middle)) < abs(height(high))
+    ]
+    for low, middle, high in sorted(valleys, key=lambda valley: abs(valley[1]))[:_MOST_DIPS]:
+        with suppress(NoValue):
+            above = values.sign(height(middle))
+            for _ in range(_DIP_STEPS):  # A golden-section search, near enough.
+                far = low if middle - low > high - middle else high
+                trial = middle + (far - middle) * fmpq(3, 8)
+                if not height(trial) * above > 0:
+                    yield trial
+                    break
+                if abs(height(trial)) < abs(height(middle)):
+                    (low, high), middle = sorted((middle, far)), trial
+                else:
+                    low, high = (trial, high) if far == low else (low, trial)
 
 
 def literals(*nodes: Node) -> list[fmpq]:

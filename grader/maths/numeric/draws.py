@@ -70,6 +70,12 @@ def draw(slot: int, row: int) -> Draw:
     return Draw(size * scale, 1 - share / scale, count, negative)
 
 
+def function_size(slot: int, row: int) -> fmpq:
+    """Extreme sizes go with modest arguments, at which a stand-in has not yet vanished."""
+    shift = _STYLES.index("huge") - _STYLES.index("small") + 1
+    return fmpq(1) if row < MODERATE_ROWS else draw(slot, row + shift).size
+
+
 class Range(NamedTuple):
     low: Value = None
     high: Value = None

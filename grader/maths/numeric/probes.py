@@ -8,7 +8,7 @@ from flint import fmpq
 
 from grader.maths import tree, values
 from grader.maths.notation.parser import parse, parse_condition
-from grader.maths.numeric.draws import Draw, Range, draw
+from grader.maths.numeric.draws import Draw, Range, draw, function_size
 from grader.maths.numeric.evaluation import Evaluator, Formula, Point
 from grader.maths.scope import DOMAINS, Domain, Scope, Symbol
 from grader.maths.tree import Node, family_key
@@ -123,7 +123,7 @@ class Probes:
         point = {key: value for key, value in fixed.items() if key in self.scope.scalars}
         for slot, (key, symbol) in self._order:
             if symbol.function:
-                point[key] = _stand_in(symbol, self.scope, slot + row)
+                point[key] = _stand_in(symbol, self.scope, slot, row)
             elif symbol.size:
                 point[key] = self._members(key, point, fixed.get(key), slot + shift, row)
             else:
@@ -192,14 +192,17 @@ def _constraints(scope: Scope) -> Iterator[Node]:
         yield from (parse_condition(text, with_index) for text in scope.constraints)
 
 
-def _stand_in(symbol: Symbol, scope: Scope, choice: int) -> Callable[..., Value]:
+def _stand_in(symbol: Symbol, scope: Scope, slot: int, row: int) -> Callable[..., Value]:
     examples = symbol.examples or _POSITIVE_EXAMPLES + _SIGNED_EXAMPLES * (symbol.domain == "real")
-    formula = _example(examples[choice % len(examples)], scope if symbol.examples else Scope())
+    example = examples[(slot + row) % len(examples)]
+    formula = _example(example, scope if symbol.examples else Scope())
+    # A spec's examples may have to be densities, but ours can be of any size.
+    scale = 1 if symbol.examples else function_size(slot, row)
 
     def function(point: Point, first: Value, *others: Value) -> Value:
         for other in others:
             first = first + other * (2 + first * other) / 3
-        return formula({**point, "t": first})
+        return scale * formula({**point, "t": first})
 
     return function
 
