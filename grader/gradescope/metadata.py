@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta, timezone
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from grader.course.key import Json
 from grader.errors import GraderError
@@ -12,8 +12,7 @@ from grader.grading.course_policy import Attempt
 from grader.storage import as_text
 
 
-@dataclass(frozen=True)
-class Earlier:
+class Earlier(NamedTuple):
     """Another submission by the same people. Gradescope gives `results` for the latest only."""
 
     attempt: Attempt

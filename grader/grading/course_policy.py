@@ -7,6 +7,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from grader.course.key import Json
 from grader.grading.wording import counted
@@ -45,15 +46,13 @@ def lateness(rule: Json | None, submitted: datetime, due: datetime) -> Lateness:
     return Lateness(days, min(round(days * rule["penalty_per_day"], 10), rule.get("most", 1)))
 
 
-@dataclass(frozen=True)
-class Attempt:
+class Attempt(NamedTuple):
     time: datetime
     failed: bool = False
     """Whether the platform or the autograder failed on it, which never counts."""
 
 
-@dataclass(frozen=True)
-class Admission:
+class Admission(NamedTuple):
     allowed: bool = True
     notice: str = ""
     standing: Attempt | None = None

@@ -36,8 +36,7 @@ class Work:
     notices: list[str] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
-class CodeRules:
+class CodeRules(NamedTuple):
     own_code: bool = False
     closed: tuple[Path, ...] = ()
     """Paths to keep from the code, besides the course and the key cache."""

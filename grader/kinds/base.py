@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from grader.maths.comparison import Comparison, Match
 from grader.maths.latex import latex
@@ -58,7 +58,6 @@ class Kind(ABC):
         """How to type the answer, in a sentence or two of plain text."""
 
 
-@dataclass(frozen=True, kw_only=True)
 class TypedKind(Kind, Generic[Reading]):
     """An answer typed on the sheet. The model answer is text that `read` accepts too."""
 
@@ -85,8 +84,7 @@ class TypedKind(Kind, Generic[Reading]):
         return self.judge(given, other, scope).score == 1
 
 
-@dataclass(frozen=True)
-class CodeJob:
+class CodeJob(NamedTuple):
     files: Mapping[str, bytes]
     """Every submitted file, by its name within the submission."""
     course: Path
@@ -101,8 +99,7 @@ class CodeJob:
     """A `time.monotonic()` by which the whole submission must be done."""
 
 
-@dataclass(frozen=True)
-class CodeExample:
+class CodeExample(NamedTuple):
     """A submission that the author has written, to test the part with."""
 
     name: str

@@ -77,7 +77,6 @@ class Several(TypedKind[frozenset[str]]):
         return Verdict.wrong("wrong_choice", score=gained - lost)
 
 
-@dataclass(frozen=True, kw_only=True)
 class One(Several):
     def instructions(self) -> str:
         return f"One of: {', '.join(self.choices)}."

@@ -1,7 +1,5 @@
 """An inequality, or several joined by `and` and `or`, judged by where it holds."""
 
-from dataclasses import dataclass
-
 from grader.kinds.base import Printer, TypedKind, verdict_of
 from grader.maths.comparison import compare
 from grader.maths.notation.brackets import with_commas_as
@@ -12,7 +10,6 @@ from grader.maths.tree import Node
 from grader.verdicts import Verdict
 
 
-@dataclass(frozen=True, kw_only=True)
 class Condition(TypedKind[Node]):
     def instructions(self) -> str:
         return "An inequality, such as 0 < x <= 1."

@@ -1,6 +1,5 @@
 """A named distribution with its parameters: `Beta(k + alpha, n - k + beta)`."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from grader.errors import InputError
@@ -64,7 +63,6 @@ class Law(NamedTuple):
     parameters: list[Node]
 
 
-@dataclass(frozen=True, kw_only=True)
 class Distribution(Tolerant[Law]):
     def instructions(self) -> str:
         return "A distribution's name and its parameters, such as Uniform(0, 1)."

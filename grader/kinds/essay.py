@@ -1,6 +1,5 @@
 """Prose, which is left for staff."""
 
-from dataclasses import dataclass
 from typing import ClassVar
 
 from grader.kinds.base import Printer, TypedKind
@@ -8,7 +7,6 @@ from grader.maths.scope import Scope
 from grader.verdicts import Verdict
 
 
-@dataclass(frozen=True, kw_only=True)
 class Essay(TypedKind[str]):
     solved: ClassVar[bool] = False
     manual: ClassVar[bool] = True

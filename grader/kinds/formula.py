@@ -83,7 +83,6 @@ class Formula(Tolerant[list[Node]]):
         return verdict_of(worst)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Number(Formula):
     def instructions(self) -> str:
         return f"A number. {self.precision_wanted()}"

@@ -1,7 +1,5 @@
 """A finite set. Order and repeats do not matter."""
 
-from dataclasses import dataclass
-
 from grader.errors import InputError
 from grader.kinds.base import Printer, verdict_of, weakest
 from grader.kinds.tolerant import Tolerant
@@ -18,7 +16,6 @@ from grader.verdicts import Evidence, Verdict
 _MOST_MEMBERS = 60
 
 
-@dataclass(frozen=True, kw_only=True)
 class Set(Tolerant[list[Node]]):
     def instructions(self) -> str:
         return "A set, such as {3, 5}."

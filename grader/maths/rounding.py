@@ -1,6 +1,6 @@
 """When a decimal is close enough to a constant."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from flint import arb, fmpq
 
@@ -16,8 +16,7 @@ from grader.verdicts import Evidence
 _BITS = 768
 
 
-@dataclass(frozen=True)
-class Tolerance:
+class Tolerance(NamedTuple):
     """The first of `relative`, `places` and `digits` that is set decides."""
 
     digits: int = 3

@@ -1,7 +1,7 @@
 """Checks every name, and spells out what a sum over a sample leaves unsaid."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from grader.errors import InputError
 from grader.maths import tree
@@ -21,11 +21,10 @@ _MISPLACED = {
 }
 
 
-@dataclass(frozen=True)
-class Binder:
+class Binder(NamedTuple):
     names: Vocabulary
     bound: frozenset[str] = frozenset()
-    current: str = field(default="")
+    current: str = ""
     """The index that a bare sample, as in `sum(x**2)`, runs over."""
 
     def value(self, node: Node) -> Node:
@@ -65,7 +64,7 @@ class Binder:
         return {*self.bound, *(symbol.name for symbol in self.names.scope.symbols)}
 
     def _within(self, variable: str, current: str = "") -> "Binder":
-        return replace(self, bound=self.bound | {variable}, current=current or self.current)
+        return self._replace(bound=self.bound | {variable}, current=current or self.current)
 
     def _name(self, node: Node) -> Node:
         scope, label = self.names.scope, node.label
