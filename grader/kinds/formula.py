@@ -1,8 +1,10 @@
 """A formula or a number, perhaps written in several equal forms: `9/16 = 0.5625`."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
+
+from flint import fmpq
 
 from grader.errors import InputError, Span
 from grader.kinds.base import Printer, Setting, verdict_of, weakest
@@ -11,7 +13,7 @@ from grader.maths import tree
 from grader.maths.comparison import Comparison, Match
 from grader.maths.invariance import compare_up_to_constant, compare_up_to_factor
 from grader.maths.notation.links import read_links
-from grader.maths.rounding import Tolerance, compare_rounded
+from grader.maths.rounding import Tolerance, compare_rounded, constant_value
 from grader.maths.scope import Scope, Symbol
 from grader.maths.tree import Node
 from grader.verdicts import Verdict
@@ -77,7 +79,8 @@ class Formula(Tolerant[list[Node]]):
         if worst.match is not Match.DIFFERENT:
             return verdict_of(worst)
         if advice := self.rounding_advice(expected[0], given[comparisons.index(worst)]):
-            return verdict_of(worst, "too_few_digits", advice)
+            every = " Every form that you write must be right." * (len(given) > 1)
+            return verdict_of(worst, "too_few_digits", advice + every)
         if any(comparison.same for comparison in comparisons):
             return verdict_of(worst, "false_link", "The forms that you join with = are not equal.")
         return verdict_of(worst)
@@ -94,6 +97,15 @@ class Integer(Formula):
 
     def instructions(self) -> str:
         return "A whole number."
+
+    def judge(self, given: list[Node], expected: list[Node], scope: Scope) -> Verdict:
+        verdict = super().judge(given, expected, scope)
+        if not verdict.status.wrong or verdict.feedback or tree.free_names(given[-1]):
+            return verdict
+        value = constant_value(given[-1])
+        if type(value) is fmpq and value.q != 1:
+            return replace(verdict, feedback="The answer must be a whole number.")
+        return verdict
 
 
 def _check_not_restated(node: Node, span: Span) -> None:

@@ -41,10 +41,17 @@ class Set(Tolerant[list[Node]]):
             if whole.same:
                 return verdict_of(whole)
         if extra.match in (Match.DIFFERENT, Match.UNDEFINED):
-            return verdict_of(extra, "extra_member", "The set has a member that does not belong.")
+            return _unmatched(extra, "extra_member", "The set has a member that does not belong.")
         if missing.same and _distinct(given, scope) < _distinct(expected, scope):
             return Verdict.wrong("missing_member", "A member is missing.")
-        return verdict_of(weakest([missing, extra]), "missing_member", "A member is missing.")
+        return _unmatched(weakest([missing, extra]), "missing_member", "A member is missing.")
+
+
+def _unmatched(comparison: Comparison, note: str, feedback: str) -> Verdict:
+    """How a member differs from any one of the other set's says nothing, so that is left out."""
+    if comparison.match is Match.DIFFERENT:
+        comparison = comparison._replace(explanation="")
+    return verdict_of(comparison, note, feedback)
 
 
 def _compare_as_roots(expected: list[Node], given: list[Node], scope: Scope) -> Comparison:

@@ -93,7 +93,8 @@ class Witness(TypedKind[Grid]):
                 parse_condition(text, names), dict(zip(self.entries, given[0], strict=True))
             )
             if not (comparison := compare(*_as_equality(condition), Scope())).same:
-                return verdict_of(comparison._replace(evidence=None), "condition_fails", message)
+                failure = Comparison(comparison.match, None, f"The condition is {text}.")
+                return verdict_of(failure, "condition_fails", message)
         return self._by_checker(numbers) if self.source else Verdict.correct()
 
     def _by_checker(self, numbers: list[list[values.Value]]) -> Verdict:

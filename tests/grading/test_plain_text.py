@@ -15,6 +15,8 @@ from grader.grading.text.statement import exercise_text
         (r"$x^{2n} + e^{sZ} + y^{2}$", "x^(2n) + e^(sZ) + y²"),
         (r"$\binom{n}{k} \Phi^{-1}(q)$", "C(n, k)Φ⁻¹(q)"),
         (r"$t \log t$", "t log t"),
+        (r"$A \triangle B$, $I''(a)$", "A △ B, I''(a)"),
+        (r"$\det A + \operatorname{Var}\left(\mathbf{x}\right)$", "det A + Var(𝐱)"),
         (r"**Only** \$5, or `2**n * 3**k`", "Only $5, or `2**n * 3**k`"),
         (
             r"So $$\begin{pmatrix} 1-b & b \\ 0 & 1 \end{pmatrix}$$ it is",

@@ -72,3 +72,10 @@ def test_what_a_checker_returns(tmp_path, result, status, score):
     kind = replace(kind, **kind.derived_options("", Setting(SCOPE, tmp_path)))
     verdict = kind.judge(kind.read("1, 2", SCOPE), [], SCOPE)
     assert (verdict.status.value, verdict.score) == (status, score)
+
+
+@pytest.mark.parametrize(("typed", "told"), [("737.78", True), ("5/2", True), ("700", False)])
+def test_a_fraction_is_told_that_a_whole_number_is_wanted(typed, told):
+    kind = Integer()
+    verdict = kind.judge(kind.read(typed, SCOPE), kind.read("738", SCOPE), SCOPE)
+    assert ("whole number" in verdict.feedback) is told

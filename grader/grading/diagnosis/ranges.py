@@ -77,7 +77,9 @@ def true_but_other_bound(attempt: Attempt, fact: Json) -> Iterator[str]:
     if not attempt.formula.names and not bounded.names:
         for _, (value, truth) in attempt.values(attempt.formula, bounded):
             if value > truth if fact["is"] == "upper-bound" else value < truth:
-                yield f"This does bound {_bounded_name(fact)}, but it is not the bound asked for."
+                name = _bounded_name(fact)
+                said = f"This does bound {name}, but it is not the bound asked for."
+                yield said + " Check your rounding too." * tree.has_decimal(attempt.formula.node)
 
 
 def _bounded_name(fact: Json) -> str:

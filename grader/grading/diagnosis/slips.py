@@ -165,7 +165,8 @@ def _wrong_names(pair: Pair) -> Iterator[Finding]:
 def _off_by_constant(pair: Pair) -> Iterator[Finding]:
     factor = pair.constant(_ratio)
     if factor is not None and differ(factor, 0) and differ(factor, 1):
-        yield Finding("constant_factor", f"{pair.subject} is off by a constant factor.")
+        said = f"{pair.subject} is off by a constant factor. A wrong sign counts as one."
+        yield Finding("constant_factor", said)
     term = pair.constant(operator.sub)
     if term is not None and differ(term, 0):
         yield Finding("constant_term", f"{pair.subject} is off by an added constant.")

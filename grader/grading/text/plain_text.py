@@ -16,21 +16,33 @@ _ONE_FACTOR = re.compile(
     r"[\d.]+!?|[^\W\d](?:_\w+)?(?:\^\w+)?!?|(?:log|ln|exp|[√ΓΦ])?\([^()]*\)|\|[^|]*\|"
 )
 _SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
-_FUNCTIONS = (
-    "log",
-    "ln",
-    "exp",
-    "sin",
-    "cos",
-    "tan",
-    "max",
-    "min",
-    "sup",
-    "inf",
-    "lim",
-    "limsup",
-    "arg",
+_FUNCTIONS = ("log", "ln", "exp", "sin", "cos", "tan", "max", "min", "sup", "inf", "lim", "limsup")
+_LAYOUT = re.compile(
+    r"left|right|middle|[bB]igg?[lrm]?|.*style|(?:no)?limits|no(?:number|tag)|operatorname|boxed"
+    r"|math.*|text.*|boldsymbol|bm|rm|bf|underbrace|overbrace|overset|underset|stackrel|substack"
 )
+_SIGNS = {
+    "mid": " | ",
+    "lvert": "|",
+    "rvert": "|",
+    "lVert": "‖",
+    "rVert": "‖",
+    "|": "‖",
+    "ne": "≠",
+    "lt": " < ",
+    "gt": " > ",
+    "iff": "⇔",
+    "implies": "⇒",
+    "gets": "←",
+    "neg": "¬",
+    "land": "∧",
+    "lor": "∨",
+    "triangle": "△",
+    "colon": ":",
+    "dots": "…",
+    "Pr": "P",
+    "bmod": " mod ",
+}
 _GRIDS = ("pmatrix", "bmatrix", "matrix", "array", "cases", "aligned", "gathered")
 # Private characters hold places until the neighbours are known.
 _OPEN, _CLOSE, _GAP, _ROW, _PAD = "\ue000\ue001\ue002\ue003\ue004"
@@ -109,15 +121,19 @@ def _width(cell: str) -> int:
     return len(re.sub(f"[{_OPEN}{_CLOSE}{_GAP}]", "", cell))
 
 
+def _unlisted(node: Any) -> str:
+    """A command keeps its name, as `\\det` should, since to drop it would change the formula."""
+    name: str = node.macroname
+    return f"{_GAP}{name}{_GAP}" if name.isalpha() and not _LAYOUT.fullmatch(name) else ""
+
+
 @cache
 def _converter() -> tuple[Any, Any]:
     from pylatexenc import latex2text, latexwalker, macrospec
 
-    paired = {"frac": _fraction, "dfrac": _fraction, "tfrac": _fraction, "binom": "C(%s, %s)"}
-    signs = {"mid": " | ", "lvert": "|", "rvert": "|", "lVert": "‖", "rVert": "‖", "|": "‖"}
-    words = {"Pr": "P", "ne": "≠", "iff": "⇔", "implies": "⇒", "bmod": " mod ", "dots": "…"}
-    functions = {name: f"{_GAP}{name}{_GAP}" for name in _FUNCTIONS}
-    macros: dict[str, Any] = {**paired, **signs, **words, **functions}
+    paired: dict[str, Any] = dict.fromkeys(("frac", "dfrac", "tfrac"), _fraction)
+    paired |= dict.fromkeys(("binom", "dbinom", "tbinom"), "C(%s, %s)")
+    macros = paired | _SIGNS | dict.fromkeys((*_FUNCTIONS, "arg"), _unlisted)
     parsing = latexwalker.get_default_latex_context_db()
     specs = [macrospec.MacroSpec(name, "{{") for name in paired]
     parsing.add_context_category("maths", macros=specs, prepend=True)
@@ -126,6 +142,8 @@ def _converter() -> tuple[Any, Any]:
         "maths",
         macros=[latex2text.MacroTextSpec(*pair) for pair in macros.items()],
         environments=[latex2text.EnvironmentTextSpec(name, _grid) for name in _GRIDS],
+        specials=[latex2text.SpecialsTextSpec("''", "''")],
         prepend=True,
     )
+    writing.set_unknown_macro_spec(latex2text.MacroTextSpec("", _unlisted))
     return parsing, latex2text.LatexNodes2Text(writing, strict_latex_spaces="based-on-source")

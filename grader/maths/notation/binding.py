@@ -97,6 +97,9 @@ class Binder(NamedTuple):
             member = f"{node.label}_{index.label}"
             message = f"Nothing says what {index.label} runs over. Use sum({member})."
             raise InputError("free_index", message, tree.span_of(index))
+        if index == tree.ZERO:
+            message = f"There is no {node.label}_0: the first member is {node.label}_1."
+            raise InputError("bad_subscript", message, tree.span_of(node))
         return node._replace(args=(self.value(index),))
 
     def _indicator(self, node: Node) -> Node:
@@ -211,7 +214,7 @@ class Binder(NamedTuple):
             raise InputError("bad_arguments", f"Write this as {label}(x).", tree.span_of(node))
         body, low, high = total.args
         count = high if low == tree.ONE else tree.add(tree.sub(high, low), tree.ONE)
-        if label == "len":
+        if label in ("len", "length"):
             return count
         if label in _MEANS:
             is_sample = args[0].op == "name" and body.op == "member"

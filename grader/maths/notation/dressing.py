@@ -1,6 +1,7 @@
 """What surrounds an answer without being part of it: boxes, full stops, bullets and rules."""
 
 import re
+from itertools import pairwise
 
 from grader.errors import InputError
 from grader.maths.notation.brackets import (
@@ -13,6 +14,7 @@ from grader.maths.notation.scanner import Tokens, scan
 
 _TRAILING = ("STOP", "NEWLINE", "SEMICOLON", "ROW", "COMMA")
 _ALIGNMENTS = ("align", "aligned", "equation", "gather", "gathered", "split", "eqnarray")
+_ALIGNED_SIGNS = (("AMP", "RELATION"), ("RELATION", "AMP"), ("ROW", "RELATION"))
 _BULLET = re.compile(r"(?m)^[ \t]*[-*•–][ \t]")
 _LINE_NUMBER = re.compile(r"(?m)^[ \t]*\(?(\d{1,2})[.)][ \t]")
 _EQUATION_TAG = re.compile(r"(?m)(?:[ \t]\(|\\tag\{)(\d{1,2})[)}][ \t\r]*$")
@@ -22,6 +24,7 @@ _TABLE_ROW = re.compile(r"\s*\|(?: [^|]+ \|){2,}\s*")
 
 def undressed(source: str | Tokens) -> Tokens:
     tokens = with_plain_ranges(scan(source)) if isinstance(source, str) else source
+    may_be_aligned = isinstance(source, str) and ("&" in source or "\\\\" in source)
     while tokens:
         first, last = tokens[0], tokens[-1]
         if last.type in _TRAILING or (last.type == "DOTS" and _ends_in_decimal(tokens[:-1])):
@@ -31,18 +34,29 @@ def undressed(source: str | Tokens) -> Tokens:
         elif first.type == "BOXED" and is_group(tokens[1:]):
             tokens = tokens[2:-1]
         elif first.type == "BEGIN" and first.text in _ALIGNMENTS and is_group(tokens):
-            inside = tokens[1:-1]
-            marks = {index for index, token in top_level(inside) if token.type == "AMP"}
-            tokens = [
-                token.becoming("NEWLINE", "\n") if token.type == "ROW" else token
-                for index, token in enumerate(inside)
-                if index not in marks
-            ]
+            tokens = _as_lines(tokens[1:-1])
         elif first.type == last.type == "PRIME" or first.text == last.text == "^":
             tokens = tokens[1:-1]  # Quotes, or Markdown's ** for bold.
+        elif may_be_aligned and _is_aligned(tokens):
+            tokens = _as_lines(tokens)
         else:
             break
     return tokens
+
+
+def _is_aligned(tokens: Tokens) -> bool:
+    """The body of an `align`, copied without its wrapper: `a &= b \\\\ &= c`."""
+    types = [token.type for _, token in top_level(tokens) if token.type != "NEWLINE"]
+    return any(pair in _ALIGNED_SIGNS for pair in pairwise(types))
+
+
+def _as_lines(tokens: Tokens) -> Tokens:
+    marks = {index for index, token in top_level(tokens) if token.type in ("AMP", "ROW")}
+    return [
+        token.becoming("NEWLINE", "\n") if index in marks else token
+        for index, token in enumerate(tokens)
+        if index not in marks or token.type == "ROW"
+    ]
 
 
 def _ends_in_decimal(tokens: Tokens) -> bool:

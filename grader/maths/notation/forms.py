@@ -143,7 +143,7 @@ FORMS: dict[str, Callable[[str, Args], Node]] = {
     **dict.fromkeys(("diff", "Derivative"), _derivative),
     **dict.fromkeys(("limit", "Limit", "lim"), _limit),
     **dict.fromkeys(("Piecewise", "piecewise"), _piecewise),
-    **dict.fromkeys(("mean", "average", "avg", "bar", "len", "range"), _for_binding),
+    **dict.fromkeys(("mean", "average", "avg", "bar", "len", "length", "range"), _for_binding),
     **dict.fromkeys(("np.var", "np.std"), _for_binding),
     **dict.fromkeys(("indicator", "I"), _fixed("condition", lambda c: Node("indicator", (c,)))),
     **dict.fromkeys(("Rational", "Fraction", "frac"), _fixed("a, b", tree.div)),

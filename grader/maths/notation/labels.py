@@ -1,5 +1,7 @@
 """What names the quantity asked for, before its value: `theta_hat =`, `P(X >= 4) <=`."""
 
+from itertools import pairwise
+
 from grader.errors import InputError
 from grader.maths import tree
 from grader.maths.notation.brackets import (
@@ -17,6 +19,7 @@ _LETTERS = ("WORD", "COMMAND", "ACCENT")
 HEDGES = ("or", "maybe", "either")
 _NEVER_IN_LABELS = {*HEDGES, ",", "if", "for", "when", "where", "with", "so", "since", "because"}
 _OPERATORS = ("E", "P", "Pr", "Var", "var", "Cov", "cov")
+_TOTALS = ("sum", "prod", "mean")
 _NOT_A_NAMES_FAULT = ("ambiguous_division", "too_large", "too_deep")
 
 
@@ -53,10 +56,29 @@ def is_label(tokens: Tokens, scope: Scope) -> bool:
         node = parse(tokens, scope)
     except InputError as error:
         is_leibniz = start.text.startswith("d") and any(token.type == "OVER" for token in outside)
-        return is_leibniz or error.note not in _NOT_A_NAMES_FAULT
+        is_slip = error.note in _NOT_A_NAMES_FAULT or _is_calculation(tokens, error, scope)
+        return is_leibniz or not is_slip
     if node.op in ("name", "constant") or (node.op == "pow" and node.args[0].label == "sigma"):
         return node.label != "e"
     return _has_arguments(tokens, scope)
+
+
+def _is_calculation(tokens: Tokens, error: InputError, scope: Scope) -> bool:
+    """Whether this is a formula with a slip in it, which must not pass unchecked as a label.
+
+    `sum(x_i)/m` and `x_i^2` are. `mu/a` and `sum(log f(x_i))` only name what is being found.
+    """
+    outside = [token for _, token in top_level(tokens)][:-1]
+    if error.note in ("free_index", "bare_sample"):
+        return any(token.type in ("POWER", "OVER", "FRAC") for token in outside)
+    names = vocabulary_of(scope)
+    applies = any(
+        bracket.text in ("(", "[")
+        and (head.text == "}" or (head.type in _LETTERS and not builtin(head.text)))
+        for head, bracket in pairwise(tokens)
+    )
+    totals = any(token.type == "BIG" or token.text in _TOTALS for token in outside)
+    return totals and not applies and any(names.family(token.text) for token in tokens)
 
 
 def _has_arguments(tokens: Tokens, scope: Scope) -> bool:

@@ -69,10 +69,11 @@ def _prose_in(tokens: Tokens, error: InputError, scope: Scope) -> InputError | N
     """An unknown word explains a fault within it better than its letters do."""
     start = error.span[0] if error.span else -1
     word = next((t for t in tokens if t.type == "WORD" and t.start <= start < t.end), None)
-    if word is None or error.note not in ("unknown_name", "missing_bracket"):
+    if word is None or error.note not in ("unknown_name", "missing_bracket", "bad_arguments"):
         return None
     known = [piece.known for piece in vocabulary_of(scope).pieces(word.text)]
     is_prose = len(known) > 1 and not all(known) and (len(word.text) > 2 or not any(known))
+    is_prose |= len(known) > 1 and error.note == "bad_arguments"  # R's pbinom is not p*binom.
     return unknown_name(word.text, word.span, scope) if is_prose else None
 
 

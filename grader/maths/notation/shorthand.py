@@ -1,5 +1,7 @@
 """Notations that rearrange tokens, rewritten into the few shapes that the grammar knows."""
 
+from itertools import chain
+
 from grader.errors import InputError
 from grader.maths.notation.brackets import (
     CLOSERS,
@@ -32,6 +34,8 @@ def expanded(tokens: Tokens) -> Tokens:
         tokens = on_one_line(tokens)
     if types & {"FRAC", "ACCENT"}:
         tokens = _braced_arguments(tokens)
+    if "ACCENT" in types:
+        tokens = _recurring_decimals(tokens)
     if "INTEGRAL" in types or "FRAC" in types:
         tokens = with_plain_differentials(tokens)
     if "INFIX" in types or any(token.text in ("C", "choose") for token in tokens):
@@ -64,6 +68,23 @@ def _braced_arguments(tokens: Tokens) -> list[Token]:
                 result[position : position + 1] = [*braced([first], first), *rest]
             position = group_end(result, position)
         index += 1
+    return result
+
+
+def _recurring_decimals(tokens: Tokens) -> list[Token]:
+    """`0.8\\overline{3}` becomes the fraction that it stands for."""
+    result = list(tokens)
+    for index in reversed(range(len(tokens) - 4)):
+        number, bar, _, period, closer = tokens[index : index + 5]
+        shape = (number.type, bar.text, bar.gap, period.type, closer.type)
+        whole, _, decimals = number.text.partition(".")
+        has_point = number.end - number.start > len(whole)  # The scanner drops that of `0.`.
+        digits = whole + decimals + period.text
+        if shape == ("NUMBER", "bar", 0, "NUMBER", "CLOSE") and has_point and digits.isdigit():
+            top = str(int(digits) - int(whole + decimals or 0))
+            bottom = "9" * len(period.text) + "0" * len(decimals)
+            sides = (braced([number.becoming("NUMBER", side)], number) for side in (top, bottom))
+            result[index : index + 5] = [number.becoming("FRAC", "frac"), *chain(*sides)]
     return result
 
 

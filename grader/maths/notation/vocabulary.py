@@ -136,5 +136,5 @@ vocabulary_of = lru_cache(maxsize=1024)(Vocabulary)
 
 def unknown_name(name: str, span: Span | None, scope: Scope) -> InputError:
     allowed = ", ".join(scope.allowed())
-    mend = f"You may use: {allowed}." if allowed else "This answer is a number, with no names."
+    mend = f"You may use: {allowed}." if allowed else "This answer takes numbers only."
     return InputError("unknown_name", f"Unknown name {name.removesuffix('_?')}. {mend}", span)

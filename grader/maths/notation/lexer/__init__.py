@@ -9,7 +9,13 @@ from grader.maths.notation.lexer.calls import (
     function_named,
 )
 from grader.maths.notation.lexer.cursor import LETTERS, Cursor
-from grader.maths.notation.lexer.subscripts import emit_member, take_accent, take_compound
+from grader.maths.notation.lexer.subscripts import (
+    emit_member,
+    follows_an_index,
+    rename_primed_index,
+    take_accent,
+    take_compound,
+)
 from grader.maths.notation.scanner import Token, Tokens
 from grader.maths.notation.vocabulary import (
     ACCENTS,
@@ -47,6 +53,8 @@ def lexed(source: Tokens, scope: Scope, inferring: bool = False) -> list[Token]:
             take_accent(cursor, token)
         elif kind == "AMP":
             out.append(token.becoming("LOGIC", "and"))
+        elif kind == "PRIME" and follows_an_index(cursor):
+            rename_primed_index(cursor)
         elif cursor.seen_limit and kind in ("PLUS", "MINUS", "POWER", "PRIME"):
             _perhaps_a_side(cursor, token)
         else:

@@ -3,6 +3,7 @@
 import re
 
 from grader.errors import InputError
+from grader.maths import tree
 from grader.maths.notation.brackets import braced, group_end, type_at
 from grader.maths.notation.lexer.calls import (
     NEED_A_BRACKET,
@@ -191,3 +192,19 @@ def take_accent(cursor: Cursor, token: Token) -> None:
         cursor.out.append(token.becoming("FUNCTION", "mean"))
     else:
         _emit_through(cursor, token, f"{inside}_{token.text}", end)
+
+
+def follows_an_index(cursor: Cursor) -> bool:
+    return [token.type for token in cursor.out[-4:]] == ["BIG", "SUB", "OPEN", "NAME"]
+
+
+def rename_primed_index(cursor: Cursor) -> None:
+    """The `j'` of `\\sum_{j'} a_{j'}` becomes a letter that is not in use."""
+    index, rest = cursor.out[-1], cursor.tokens[cursor.at :]
+    used = {letter for token in (*cursor.tokens, *cursor.out) for letter in token.text}
+    fresh = tree.unused_name(used | {symbol.name for symbol in cursor.scope.symbols})
+    cursor.out[-1] = index.becoming("NAME", fresh)
+    for at in reversed(range(len(rest) - 1)):
+        if rest[at].text == index.text and rest[at + 1].type == "PRIME":
+            rest[at : at + 2] = [rest[at].becoming("COMMAND", fresh)]
+    cursor.tokens[cursor.at :] = rest
