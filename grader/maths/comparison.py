@@ -303,7 +303,8 @@ class _Comparer:
 
     def _refuted(self, found: Counterexample) -> Comparison:
         sizes = {self.probes.symbols[key].size for key in self.names if key in self.probes.symbols}
-        where = describe_point(found.point, self.names | sizes)
+        zeroths = set(map(tree.zeroth_name, self.scope.families)) & self.scope.scalars.keys()
+        where = describe_point(found.point, self.names | sizes | zeroths)
         opening = f"At {where} the" if where else "The"
         expected = values.describe(found.expected)
         given = "undefined" if found.given is None else values.describe(found.given)

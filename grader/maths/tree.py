@@ -140,6 +140,11 @@ def family_key(family: str) -> str:
     return family + "[]"
 
 
+def zeroth_name(family: str) -> str:
+    """A family counts from 1. A scalar of this name, if there is one, comes before the rest."""
+    return family + "_0"
+
+
 def free_names(node: Node) -> set[str]:
     """The names, families (by `family_key`) and unknown functions that a tree depends on."""
     op, args, label = node

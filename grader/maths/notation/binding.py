@@ -1,6 +1,6 @@
 """Checks every name, and spells out what a sum over a sample leaves unsaid."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from grader.errors import InputError
@@ -35,7 +35,7 @@ class Binder(NamedTuple):
             return self._name(node)
         if op in ("add", "mul"):
             if any(map(is_dots, args)):
-                items = filled_in("sum" if op == "add" else "prod", args, self._taken())
+                items = self._filled_in("sum" if op == "add" else "prod", args)
                 return self.value(tree.joined(op, *items))
             return tree.joined(op, *map(self.value, args))
         if op in ("neg", "div", "pow", "call", "apply"):
@@ -62,6 +62,12 @@ class Binder(NamedTuple):
 
     def _taken(self) -> set[str]:
         return {*self.bound, *(symbol.name for symbol in self.names.scope.symbols)}
+
+    def _filled_in(self, op: str, items: Sequence[Node]) -> list[Node]:
+        """In `a_0 + ... + a_n` the first term must look like a member, for the pattern to show."""
+        families = self.names.scope.families
+        zeroths = {tree.zeroth_name(name): Node("member", (tree.ZERO,), name) for name in families}
+        return filled_in(op, [tree.substitute(item, zeroths) for item in items], self._taken())
 
     def _within(self, variable: str, current: str = "") -> "Binder":
         return self._replace(bound=self.bound | {variable}, current=current or self.current)
@@ -98,6 +104,8 @@ class Binder(NamedTuple):
             message = f"Nothing says what {index.label} runs over. Use sum({member})."
             raise InputError("free_index", message, tree.span_of(index))
         if index == tree.ZERO:
+            if (zeroth := tree.zeroth_name(node.label)) in scope.scalars:
+                return tree.name(zeroth)
             message = f"There is no {node.label}_0: the first member is {node.label}_1."
             raise InputError("bad_subscript", message, tree.span_of(node))
         return node._replace(args=(self.value(index),))
@@ -227,7 +235,7 @@ class Binder(NamedTuple):
     def _of_listed(self, op: str, node: Node) -> Node:
         items = list(node.args)
         while any(map(is_dots, items)):
-            items = filled_in(op, items, self._taken())
+            items = self._filled_in(op, items)
         values = tuple(map(self.value, items))
         if len(values) == 1:
             return values[0]

@@ -65,6 +65,8 @@ def inferred_scope(tokens: Tokens, declared: Scope) -> Scope:
             if name in symbols and name != size
         ]
         samples.append(Symbol(family, twins[0].domain if twins else "real", size=size))
+        zeroth = tree.zeroth_name(family)
+        symbols.setdefault(zeroth, Symbol(zeroth, samples[-1].domain))
     return declared.with_symbols([*symbols.values(), *samples])
 
 
@@ -118,7 +120,7 @@ def fitted_scope(scope: Scope, declared: Scope, nodes: Iterable[Node]) -> Scope:
     used: set[str] = set()
     counting: set[str] = set()
     for node in nodes:
-        used |= tree.free_names(node)
+        used |= tree.free_names(node) | _zeroth_members(node)
         for part in tree.walk(node):
             ends = (
                 part.args[1:]
@@ -139,6 +141,17 @@ def fitted_scope(scope: Scope, declared: Scope, nodes: Iterable[Node]) -> Scope:
         ):
             symbols.append(symbol)
     return scope.with_symbols(symbols)
+
+
+def _zeroth_members(node: Node) -> set[str]:
+    """Those that a sum may reach, as in `sum(a_i, i, 0, n)` and `sum(x_i - x_{i-1})`."""
+    return {
+        tree.zeroth_name(member.label)
+        for big in tree.walk(node)
+        if big.op in tree.BIG_OPERATORS
+        for member in tree.walk(big)
+        if member.op == "member" and (big.args[1] == tree.ZERO or member.args[0].op == "add")
+    }
 
 
 def with_names_of(tokens: Tokens, scope: Scope) -> Scope:

@@ -81,9 +81,12 @@ class Evaluator:
 
     def _member(self, node: Node) -> Formula:
         key, index = tree.family_key(node.label), self.compile(node.args[0])
+        zeroth = tree.zeroth_name(node.label)
 
         def member(point: Point) -> Value:
             members, position = point[key], values.as_integer(index(point))
+            if position == 0 and zeroth in point:
+                return point[zeroth]
             if position is None or not 0 < position <= len(members):
                 raise Undefined
             return members[position - 1]
