@@ -55,7 +55,8 @@ def any_operation(values):
         node("call", values, labels=functions(1)),
         node("call", values, labels=["abs", "factorial", "sqrt"]),
         node("call", values, values, labels=functions(0, 2)),
-        node("member", values, labels=["x"]),
+        # x_0 is read as a name of its own, never as a member.
+        node("member", values.filter(lambda index: index != tree.ZERO), labels=["x"]),
         node("apply", values, labels=["M", "M'"]),
         st.one_of(
             node(op, values, values, values, labels="ij") for op in sorted(tree.BIG_OPERATORS)

@@ -35,10 +35,18 @@ def _in_fraction(tokens: list[Token], within_integral: bool) -> list[Token]:
         derivative = [head.becoming("DERIVATIVE", "1"), *braced(by, head), *top[1:]]
         return [*braced(derivative, head), *tokens[end:]]
     size = next((size for size in (2, 1) if len(top) >= size and _variable(top[-size:])), 0)
-    if not (size and within_integral) or _variable(bottom):
+    if not (size and within_integral) or _variable(bottom) or _open_integrals(top[:-size]) > 0:
         return tokens
     numerator = braced(top[:-size] or [head.becoming("NUMBER", "1")], head)
     return [head, *numerator, *tokens[middle:end], *top[-size:], *tokens[end:]]
+
+
+def _open_integrals(tokens: Tokens) -> int:
+    """How many integrals here still lack a differential. Negative if differentials are spare."""
+    return sum(
+        (token.type == "INTEGRAL") - any(_variable(tokens[index : index + n]) for n in (1, 2))
+        for index, token in top_level(tokens)
+    )
 
 
 def _written_first(tokens: list[Token]) -> list[Token]:
@@ -52,7 +60,7 @@ def _written_first(tokens: list[Token]) -> list[Token]:
         return tokens
     ends = [index for index, token in top_level(rest) if token.type in _TERM_ENDS]
     end = min([*ends, _enclosing_end(rest)])
-    if not end or any(_variable(rest[i : i + n]) for i in range(end) for n in (1, 2)):
+    if not end or _open_integrals(rest[:end]) < 0:
         return tokens
     one = [tokens[start].becoming("NUMBER", "1")] * (rest[0].type in ("OVER", "TIMES"))
     moved = [tokens[start]._replace(gap=1), *tokens[start + 1 : start + size]]
