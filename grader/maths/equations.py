@@ -115,10 +115,8 @@ def same_solutions(
         return same_roots(tuple(reference), tuple(answer), tuple(unknowns), scope)
     settled = True
     for ours, theirs, whose in ((reference, answer, "reference"), (answer, reference, "answer")):
-        solutions, complete = sympy_client.ask("solve", list(ours), scope, list(unknowns)) or (
-            [],
-            False,
-        )
+        solved = sympy_client.ask("solve", list(ours), scope, list(unknowns))
+        solutions, complete = solved or ([], False)
         settled &= complete
         for solution, residual in product(solutions, theirs):
             if not _is_in_domain(solution, scope):

@@ -27,6 +27,11 @@ def _variable(tokens: Tokens) -> Tokens:
     return ()
 
 
+def _differential_size(tokens: Tokens, start: int) -> int:
+    """How many tokens the differential that starts here takes, or 0 if there is none."""
+    return next((size for size in (2, 1) if _variable(tokens[start : start + size])), 0)
+
+
 def _in_fraction(tokens: list[Token], within_integral: bool) -> list[Token]:
     head, middle = tokens[0], group_end(tokens, 1)
     end = group_end(tokens, middle)
@@ -44,7 +49,7 @@ def _in_fraction(tokens: list[Token], within_integral: bool) -> list[Token]:
 def _open_integrals(tokens: Tokens) -> int:
     """How many integrals here still lack a differential. Negative if differentials are spare."""
     return sum(
-        (token.type == "INTEGRAL") - any(_variable(tokens[index : index + n]) for n in (1, 2))
+        (token.type == "INTEGRAL") - bool(_differential_size(tokens, index))
         for index, token in top_level(tokens)
     )
 
@@ -54,7 +59,7 @@ def _written_first(tokens: list[Token]) -> list[Token]:
     start = 0
     while type_at(tokens, start) in ("SUB", "POWER"):
         start = group_end(tokens, start + 1 + (type_at(tokens, start + 1) == "MINUS"))
-    size = next((size for size in (2, 1) if _variable(tokens[start : start + size])), 0)
+    size = _differential_size(tokens, start)
     rest = tokens[start + size :]
     if not size or not rest:
         return tokens

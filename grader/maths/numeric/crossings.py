@@ -71,7 +71,7 @@ def _checked(top: fmpq_poly, bottom: fmpq_poly) -> Quotient:
 
 
 def real_roots(polynomial: fmpq_poly) -> list[Value]:
-    """Quotients where they are rational, and otherwise balls."""
+    """Fractions where they are rational, and otherwise balls."""
     if len(polynomial) < 2:
         return []
     if len(polynomial) == 2:
